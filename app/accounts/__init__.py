@@ -1,0 +1,1 @@
+"""Organizers, their sign-in, and volunteers' links."""

@@ -1,0 +1,1 @@
+"""What an election is: its precincts, history and hours."""

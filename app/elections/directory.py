@@ -1,0 +1,60 @@
+"""Finding wards and precincts by the names that people give them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+_SEPARATORS = " -_./:"
+
+
+def plain(text: str) -> str:
+    """Text without the differences that nobody means: width, case, spacing, leading zeros."""
+    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return re.sub(r"(?<!\d)0+(?=\d)", "", folded)
+
+
+def _short_names(ward: str, ids: list[str]) -> list[str]:
+    """A ward's precinct ids without the ward, unless that would leave two alike or one empty."""
+    bare = re.escape(ward.lstrip("0") or ward)
+    prefix = re.compile(f"0*{bare}" if ward.isdecimal() else re.escape(ward), re.IGNORECASE)
+    matches = [prefix.match(precinct_id) for precinct_id in ids]
+    short = [match.string[match.end() :].lstrip(_SEPARATORS) for match in matches if match]
+    distinct = len({plain(name) for name in short if name}) == len(ids)
+    return [(name.isdecimal() and str(int(name))) or name for name in (short if distinct else ids)]
+
+
+class Directory:
+    def __init__(self, precincts: Iterable[tuple[str, str]]) -> None:
+        """Index (precinct id, ward) pairs."""
+        ids_by_ward: dict[str, list[str]] = defaultdict(list)
+        for precinct_id, ward in precincts:
+            ids_by_ward[ward].append(precinct_id)
+        self._wards = {plain(ward): ward for ward in ids_by_ward}
+        self._precincts: dict[str, dict[str, str]] = {}
+        self._short: dict[str, str] = {}
+        self._ids = dict(ids_by_ward)
+        for ward, ids in ids_by_ward.items():
+            short = dict(zip(ids, _short_names(ward, ids), strict=True))
+            self._short |= short
+            self._precincts[ward] = {plain(name): id_ for id_, name in short.items()}
+
+    def ward(self, name: str) -> str | None:
+        return self._wards.get(plain(name))
+
+    def precinct(self, ward: str, name: str) -> str | None:
+        """The id of the precinct that a voter in `ward` calls `name`: its short name, or its id."""
+        whole_id = name if name in self._ids[ward] else None
+        return self._precincts[ward].get(plain(name), whole_id)
+
+    def short_name(self, precinct_id: str) -> str:
+        """What a voter types: 7 for precinct 0507 of ward 05."""
+        return self._short[precinct_id]
+
+    def precincts_in(self, ward: str) -> list[str]:
+        return self._ids[ward]
+
+
+def ward_name(ward: str) -> str:
+    """A ward as people write it: 5 for 05."""
+    return (ward.lstrip("0") or ward) if ward.isdecimal() else ward

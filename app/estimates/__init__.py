@@ -1,0 +1,1 @@
+"""Fitting an election, publishing the estimate and keeping score."""

@@ -1,0 +1,1 @@
+"""Election folders and official files, in and out."""

@@ -1,0 +1,1 @@
+"""Playing a real or simulated day at speed, for demos and rehearsals."""

@@ -1,0 +1,1 @@
+"""A voter's report: parsing, judging, storing and moderating."""

@@ -1,0 +1,1 @@
+"""Routes, templates and translations. No SQL and no statistics."""

@@ -15,7 +15,7 @@ def arrival_shares(
     if place.past_days:
         usual, novelty = _own_rates(place, hours), 0.4
     else:
-        usual, novelty = 1 + 0.6 * _bump(through, 0.07, 0.09) + 0.7 * _bump(through, 0.83, 0.1), 1
+        usual, novelty = 1 + 0.9 * _bump(through, 0.07, 0.09) + 0.8 * _bump(through, 0.83, 0.1), 1
     passing = np.array([_bump(through, centre, 0.06) for centre in np.linspace(0, 1, 9)])
     today = novelty * (
         rng.normal(0, 0.3, 2) @ [morning, evening] + rng.normal(0, 0.08, 9) @ passing

@@ -84,6 +84,10 @@ class Setup(BaseModel):
         minute = minute_of_day(self.polls_close)
         return minute if minute > self.opens else minute + DAY_MINUTES
 
+    def within_day(self, minute: int) -> int:
+        """A time of day as a minute: 00:30 is tomorrow's if polls are then still open."""
+        return minute + DAY_MINUTES if minute + DAY_MINUTES <= self.closes else minute
+
     def moment(self, minute: int) -> dt.datetime:
         return dt.datetime.combine(self.date, dt.time(), self.zone) + dt.timedelta(minutes=minute)
 

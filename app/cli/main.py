@@ -1,0 +1,33 @@
+"""The turnout command."""
+
+import os
+import sys
+
+import typer
+
+from app.errors import InputError
+
+# Before numpy loads: the matrices are small, and more threads slow a refit on a busy machine.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def commands() -> typer.Typer:
+    from app.cli import estimate
+
+    cli = typer.Typer(
+        help="Live election-day turnout estimates from voters' own voter numbers.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    cli.callback()(lambda: None)
+    cli.command()(estimate.estimate)
+    return cli
+
+
+def main() -> None:
+    try:
+        commands()()
+    except InputError as error:
+        sys.exit(f"turnout: {error}")

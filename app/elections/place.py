@@ -7,7 +7,7 @@ from app.elections.labels import fractional_year, year_and_kind
 from model.arrays import FloatArray
 from model.inputs import PastDay, PastElections, Place
 
-_KM_PER_DEGREE = 111.2
+KM_PER_DEGREE = 111.2
 
 
 def place_of(election: Election) -> Place:
@@ -49,6 +49,6 @@ def _positions(election: Election) -> FloatArray:
     centres = shapely.centroid(shapely.from_wkb(boundaries))
     degrees = np.column_stack([shapely.get_x(centres), shapely.get_y(centres)])
     middle = np.nanmean(degrees, axis=0)
-    scale = _KM_PER_DEGREE * np.array([np.cos(np.radians(middle[1])), 1.0])
+    scale = KM_PER_DEGREE * np.array([np.cos(np.radians(middle[1])), 1.0])
     positions: FloatArray = (degrees - middle) * scale
     return positions

@@ -1,0 +1,5 @@
+"""The setup pages."""
+
+from fastapi import APIRouter
+
+router = APIRouter(include_in_schema=False)

@@ -77,7 +77,9 @@ def _read_precincts(folder: Path) -> tuple[Precinct, ...]:
 
 def _table(folder: Path, stem: str) -> Table | None:
     file = _find(folder, f"{stem}.csv", f"{stem}.xlsx")
-    return file and read_table(limits.read_file(file), file.name, expect=("precinct", "election"))
+    if file is None:
+        return None
+    return read_table(limits.read_file(file), file.name, expect=("precinct", "election"))
 
 
 def _find(folder: Path, *names: str) -> Path | None:

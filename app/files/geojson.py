@@ -28,29 +28,32 @@ def read_geojson(data: bytes, name: str) -> tuple[Table, list[bytes | None]]:
         raise InputError(f"{name}: not a GeoJSON FeatureCollection.")
     properties = [p if isinstance(p := one.get("properties"), dict) else {} for one in features]
     header = list(dict.fromkeys(chain.from_iterable(properties)))
-    if len(features) > limits.PRECINCTS or len(header) * len(features) > limits.CELLS:
-        raise InputError(
-            f"{name}: more than the limit of {limits.PRECINCTS:,} features "
-            f"or {limits.CELLS:,} properties."
-        )
+    limits.check_features(len(features), len(header), name)
     rows = [[cell_text(one.get(key)) for key in header] for one in properties]
     table = Table(name, header, rows, list(range(1, len(rows) + 1)), row_word="feature")
-    projection = _projection(document)
+    geometries = [feature.get("geometry") for feature in features]
+    return table, shapes_in_degrees(table, geometries, _projection(document))
+
+
+def shapes_in_degrees(table: Table, geometries: list[Any], projection: str) -> list[bytes | None]:
+    """The GeoJSON geometry of each row of `table`, as WKB."""
     shapes = []
-    for index, feature in enumerate(features):
+    for index, geometry in enumerate(geometries):
         try:
-            shapes.append(_wkb(feature.get("geometry"), in_degrees=not projection))
+            shapes.append(_wkb(geometry, in_degrees=not projection))
         except _NotDegrees:
             raise table.error(
-                index, "not in longitude and latitude, and the file names no projection."
+                index,
+                "not in longitude and latitude, and no projection is named "
+                "(a shapefile names it in its .prj file).",
             ) from None
-        except (TypeError, ValueError, LookupError):
+        except (TypeError, ValueError, LookupError, OverflowError):
             raise table.error(index, "its geometry is not a well-formed polygon.") from None
     if projection:
         from app.files.projection import to_degrees
 
-        return table, to_degrees(shapes, projection, name)
-    return table, shapes
+        return to_degrees(shapes, projection, table.name)
+    return shapes
 
 
 def precincts_geojson(precincts: Sequence[Precinct]) -> str:

@@ -69,3 +69,10 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
     if any(member.flag_bits & 1 or member.compress_type not in ordinary for member in members):
         raise InputError(f"{name}: has a password or unusual compression. Zip it again without.")
     return archive
+
+
+def check_features(features: int, fields: int, name: str) -> None:
+    if features > PRECINCTS:
+        raise InputError(f"{name}: more than the limit of {PRECINCTS:,} precincts.")
+    if features * fields > CELLS:
+        raise InputError(f"{name}: more than the limit of {CELLS:,} cells.")

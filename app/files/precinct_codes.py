@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from app.elections.directory import Directory, plain
 from app.elections.election import Precinct
 
+_PRECINCT_WORDS = {"precinct", "pct", "division", "div", "no"}
+
 
 def _tokens(text: str) -> tuple[str, ...]:
     """("1", "7") for "01-07"."""
@@ -35,7 +37,8 @@ class PrecinctCodes:
                 whole = None
             numbered = tuple(token for token in within if token.isdecimal())
             options = [by_pair.get(within + tokens), whole, by_name.get(within + tokens)]
-            options.append(by_pair.get(numbered + digits) if numbered and digits else None)
+            if numbered and digits and _PRECINCT_WORDS.issuperset(set(tokens) - set(digits)):
+                options.append(by_pair.get(numbered + digits))
         else:
             options = [by_id.get(tokens), by_pair.get(tokens), by_name.get(tokens)]
             options.append(by_pair.get(digits) if len(digits) == 2 else None)
@@ -45,7 +48,9 @@ class PrecinctCodes:
         short = Directory((precinct.id, precinct.ward) for precinct in self._precincts).short_name
         self._loose = [
             self._unique(lambda precinct: [precinct.id]),
-            self._unique(lambda precinct: [f"{precinct.ward} {short(precinct.id)}"]),
+            self._unique(
+                lambda one: [f"{one.ward} {short(one.id)}", "".join(re.findall(r"\w", one.id))]
+            ),
             self._unique(lambda one: [one.name, f"{one.ward} {one.name}"] if one.name else []),
         ]
         return self._loose

@@ -14,8 +14,7 @@ def checked_precincts(table: Table, precincts: list[Precinct]) -> tuple[Precinct
     """One precinct for each row of `table`, each with a ward and an id of its own."""
     if not precincts:
         raise InputError(f"{table.name}: lists no precincts.")
-    if len(precincts) > limits.PRECINCTS:
-        raise InputError(f"{table.name}: more than the limit of {limits.PRECINCTS:,} precincts.")
+    limits.check_features(len(precincts), 1, table.name)
     rows: dict[str, int] = {}
     wards: dict[str, str] = {}
     checked = []

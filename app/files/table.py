@@ -51,9 +51,13 @@ class Table:
     def require(self, *names: str) -> int:
         column = self.find(*names)
         if column is None:
-            found = ", ".join(heading[:40] for heading in self.header[:12] if heading)
+            found = ", ".join(self.heading(column)[:40] for column in range(len(self.header))[:12])
             raise InputError(f"{self.name}: no column is headed {names[0]!r}. Found: {found}.")
         return column
+
+    def heading(self, column: int) -> str:
+        """A column's heading on one line."""
+        return " ".join(self.header[column].split()) or f"Column {column + 1}"
 
     def texts(self, column: int | None) -> list[str]:
         """A column's cells, all blank if there is no such column."""
@@ -64,7 +68,7 @@ class Table:
         try:
             return read_numbers(self.texts(column))
         except BadNumber as error:
-            raise self.error(error.index, f"{self.header[column or 0]}: {error}") from None
+            raise self.error(error.index, f"{self.heading(column or 0)}: {error}") from None
 
     def only(self, indexes: Sequence[int]) -> "Table":
         rows, numbers = [self.rows[i] for i in indexes], [self.row_numbers[i] for i in indexes]
@@ -90,7 +94,7 @@ def read_table(data: bytes, name: str, expect: Collection[str] = (), sheet: str 
     if not top:
         raise InputError(f"{name}: the file is empty.")
     start = _header_position([row for _, row in top], expect)
-    header = [" ".join(heading.split()) for heading in top[start][1]]
+    header = top[start][1]
     if limits.is_archive(data):
         header += [""] * (max(len(row) for _, row in top) - len(header))
     table, width = Table(name, header, [], []), len(header)

@@ -27,7 +27,7 @@ def sheet_rows(data: bytes, name: str, sheet: str) -> Iterator[list[str]]:
         if sheet and sheet not in book.sheetnames:
             raise InputError(f"{name}: no sheet {sheet!r}. It has: {', '.join(book.sheetnames)}.")
         page = book[sheet] if sheet else book.worksheets[0]
-        page.reset_dimensions()  # type: ignore[union-attr]  # some writers state a wrong size
+        page.reset_dimensions()  # some writers state a wrong size
         for row in page.iter_rows(values_only=True):
             yield list(map(cell_text, row))
 

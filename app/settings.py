@@ -21,7 +21,7 @@ class Settings(BaseSettings):
     database_url: str = "sqlite:///turnout.db"
     model: Model = Model.STANDARD
     # The site's address as the public sees it, for QR codes, feeds and share links.
-    public_url: str = Field("", pattern=r"^(https?://[^/\s]+)?$")
+    public_url: str = Field(default="", pattern=r"^(https?://[^/\s]+)?$")
     trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = (
         ip_network("127.0.0.0/8"),
         ip_network("::1"),

@@ -36,12 +36,12 @@ class Setup(BaseModel):
     timezone: str
     polls_open: dt.time
     polls_close: dt.time
-    kind: str = Field("", max_length=60, pattern=_PRINTABLE)
+    kind: str = Field(default="", max_length=60, pattern=_PRINTABLE)
     ward_label: Word = "ward"
     precinct_label: Word = "precinct"
-    compare_with: tuple[Word, ...] = Field((), max_length=8)
+    compare_with: tuple[Word, ...] = Field(default=(), max_length=8)
     ballots_cast: dict[Word, PositiveInt] = {}
-    lookup_url: str = Field("", max_length=500, pattern=r"^(https?://\S+)?$")
+    lookup_url: str = Field(default="", max_length=500, pattern=r"^(https?://\S+)?$")
     simulated: bool = False
 
     @classmethod

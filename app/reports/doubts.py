@@ -82,7 +82,8 @@ def doubt_about(election: Election, report: Report, expected: Expected) -> Doubt
         if other and expected.misfit(index[other], minute, number) < log(1.3):
             question = Message(
                 translatable(
-                    "Did you mean %(ward_label)s %(other_ward)s, %(precinct_label)s %(other_precinct)s?"
+                    "Did you mean %(ward_label)s %(other_ward)s, "
+                    "%(precinct_label)s %(other_precinct)s?"
                 ),
                 {
                     "ward_label": setup.ward_label,

@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from app.clock import Clock, system_clock
 from app.db import Database
 from app.settings import Settings, load_settings
-from app.web import api, console, dashboard, form, operations, scorecard, setup
+from app.web import api, console, dashboard, form, operations, press, scorecard, setup
 from app.web.guards import Guards
 from app.web.problems import handle_errors
 from app.web.site import Site
@@ -43,7 +43,7 @@ def create_app(settings: Settings | None = None, clock: Clock = system_clock) ->
         redoc_url=None,
     )
     app.state.site = site
-    for part in (api, dashboard, form, scorecard, operations, console, setup):
+    for part in (api, dashboard, form, press, scorecard, operations, console, setup):
         app.include_router(part.router)
     handle_errors(app)
     app.add_middleware(Guards)

@@ -1,0 +1,5 @@
+"""For the press."""
+
+from fastapi import APIRouter
+
+router = APIRouter(include_in_schema=False)

@@ -1,0 +1,150 @@
+"""Intervals, from a parametric bootstrap of the whole model, unreported precincts included.
+
+With its weights held the fit is linear, so the error of refitting a day drawn from the model is a
+known linear map of standard normals, and a replicate is a row of a few matrix products.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import FloatArray, IntArray
+from model.fit import QUANTILES, Band, Counts
+from model.inputs import Reports
+from model.standard.effects import by_mode, sum_by
+from model.standard.posterior import Moment, Posterior
+
+REPLICATES = 1000
+_SEED = 66
+
+Draws = NDArray[np.float32]  # (units, replicates)
+
+
+def bootstrap(
+    fitted: Posterior, reports: Reports, now: Moment, close: Moment, hours: FloatArray
+) -> tuple[Counts, Counts, Band]:
+    """The counts so far and at closing, and the city's curve at `hours`."""
+    prior = fitted.prior
+    # One seed, and draws in a fixed order: a refit moves only as far as its reports do.
+    rng = np.random.default_rng(_SEED)
+    shocks = _normals(rng, now.shared.shape[1])
+    ward_shocks = _normals(rng, (prior.ward.max() + 1) * now.ward.shape[1])
+    own_shocks = _normals(rng, len(prior.ward))
+    trends, bend = _trends(fitted, shocks)
+
+    def draw(moment: Moment, own_errors: Draws) -> Draws:
+        wards = by_mode(moment.ward, prior.ward, prior.ward.max() + 1).astype(np.float32)
+        logs = own_errors + moment.shared.astype(np.float32) @ shocks + wards @ ward_shocks
+        logs += (bend @ moment.interpolation).astype(np.float32)
+        logs += moment.log_count.astype(np.float32)[:, None]
+        counts: Draws = np.exp(logs.clip(max=25, out=logs), out=logs)
+        return counts
+
+    believed = fitted.wrong < 0.5
+    least_now = _highest(reports, believed & (reports.hour <= now.hour), len(prior.ward))
+    least = _highest(reports, believed, len(prior.ward))
+    most = np.where(least > prior.ceiling, np.inf, prior.ceiling)
+
+    own_now = np.linalg.norm(now.own, axis=1)
+    early = _bound(draw(now, _column(own_now) * own_shocks), _column(least_now), _column(most))
+    so_far = _counts(early, least_now, _column(least_now), most, prior.ward)
+    at_close = so_far
+    if now.hour < close.hour:
+        along = (now.own * close.own).sum(axis=1) / own_now
+        across = np.sqrt(np.maximum((close.own**2).sum(axis=1) - along**2, 0))
+        own = _column(along) * own_shocks + _column(across) * _normals(rng, len(prior.ward))
+        late = _bound(draw(close, own), np.maximum(early, _column(least)), _column(most))
+        at_close = _counts(
+            late,
+            np.maximum(so_far.precincts.estimate, least),
+            np.maximum(early, _column(least)),
+            most,
+            prior.ward,
+        )
+    return so_far, at_close, _curve(fitted, trends, hours, now.hour, so_far, at_close)
+
+
+def _normals(rng: np.random.Generator, rows: int) -> Draws:
+    """Antithetic pairs: half the cost, and a steadier median."""
+    half = rng.standard_normal((rows, REPLICATES // 2), dtype=np.float32)
+    return np.hstack([half, -half])
+
+
+def _trends(fitted: Posterior, shocks: Draws) -> tuple[FloatArray, FloatArray]:
+    """Each replicate's trend, and how far that is from its linear approximation.
+
+    The curve is not linear in the rates, so each replicate is refitted to stay with the reports.
+    """
+    day, city = fitted.day, fitted.city
+    errors = (city.parameter_root @ shocks[: len(city.parameters)]).T
+    linear = day.trend(city.parameters) + errors @ day.slope(city.parameters).T
+    trends = day.trend(city.parameters + errors)
+    for _ in range(2):
+        errors -= ((trends - linear) @ city.trend_gain.T).clip(-1, 1)
+        trends = day.trend(city.parameters + errors)
+    return trends, trends - linear
+
+
+def _highest(reports: Reports, chosen: np.ndarray, precincts: int) -> FloatArray:
+    highest = np.zeros(precincts)
+    np.maximum.at(highest, reports.precinct[chosen], reports.number[chosen])
+    return highest
+
+
+def _column(values: FloatArray) -> Draws:
+    return values.astype(np.float32)[:, None]
+
+
+def _bound(counts: Draws, least: Draws, most: Draws) -> Draws:
+    return np.maximum(np.minimum(counts, most, out=counts), least, out=counts)
+
+
+def _counts(
+    draws: Draws, base: FloatArray, base_draws: Draws, most: FloatArray, ward: IntArray
+) -> Counts:
+    """Point estimates are `base` plus the mean excess over it, scaled to the city's median."""
+    wards = sum_by(ward, draws, ward.max() + 1)
+    city = wards.sum(axis=0, keepdims=True)
+    excess = (draws - base_draws).mean(axis=1).astype(float)
+    scale = np.clip((np.median(city) - base.sum()) / max(excess.sum(), 1e-9), 0, 1)
+    estimate = np.minimum(base + scale * excess, most)
+    return Counts(
+        city=_band(estimate.sum(keepdims=True), city),
+        wards=_band(np.bincount(ward, estimate).astype(float), wards),
+        precincts=_band(estimate, draws),
+        ward_replicates=wards.T,
+    )
+
+
+def _band(estimate: FloatArray, draws: Draws | FloatArray) -> Band:
+    ranks = (np.array(QUANTILES) * (REPLICATES - 1)).round().astype(int)
+    quantiles = np.sort(draws, axis=1)[:, ranks].T.astype(float)
+    quantiles[0], quantiles[-1] = (
+        np.minimum(quantiles[0], estimate),
+        np.maximum(quantiles[-1], estimate),
+    )
+    return Band(estimate, quantiles)
+
+
+def _curve(
+    fitted: Posterior,
+    trends: FloatArray,
+    hours: FloatArray,
+    as_of: float,
+    so_far: Counts,
+    at_close: Counts,
+) -> Band:
+    """Each replicate's trend, stretched through its own counts now and at closing."""
+    interpolation = fitted.day.interpolation(hours)
+    now = int(np.abs(hours - as_of).argmin())
+
+    def stretch(trend: FloatArray, early: FloatArray, late: FloatArray) -> FloatArray:
+        cast = interpolation @ np.exp(trend).T
+        ahead = (cast - cast[now]).clip(0) / np.maximum(cast[-1] - cast[now], 1e-12)
+        curve: FloatArray = early * np.minimum(cast / cast[now], 1) + (late - early) * ahead
+        curve[-1] = late
+        return np.minimum(curve, late)
+
+    best = fitted.day.trend(fitted.city.parameters)[None]
+    estimate = stretch(best, so_far.city.estimate, at_close.city.estimate)[:, 0]
+    totals = (counts.ward_replicates.sum(axis=1) for counts in (so_far, at_close))
+    return _band(estimate, stretch(trends, *totals))

@@ -1,8 +1,13 @@
 """The page for a request that went wrong."""
 
+from http import HTTPStatus
+
 from fastapi import Request, Response
-from fastapi.responses import PlainTextResponse
+
+from app.web.pages import page
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
-    return PlainTextResponse(message, status)
+    # The framework's own "Not Found" adds nothing to the heading.
+    detail = "" if message == HTTPStatus(status).phrase else message
+    return page(request, "error.html", status, code=status, message=detail)

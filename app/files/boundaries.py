@@ -69,7 +69,8 @@ def open_precinct_file(data: bytes, name: str, setup: Setup) -> PrecinctFile:
     return file
 
 
-def suggest_fields(table: Table, setup: Setup) -> Fields:
+def suggest_fields(table: Table, setup: Setup, precinct: int | None = None) -> Fields:
+    """A guess from headings and cells, around the `precinct` column if that is chosen."""
     columns = range(len(table.header))
     distinct = [len(set(table.texts(column)) - {""}) for column in columns]
 
@@ -79,7 +80,8 @@ def suggest_fields(table: Table, setup: Setup) -> Fields:
         longest = max(map(len, table.texts(column)))
         return not headings.says(heading, _NOT_AN_ID), named, distinct[column], -longest
 
-    precinct = max(columns, key=as_id)
+    if precinct is None:
+        precinct = max(columns, key=as_id)
     others = [column for column in columns if column != precinct and distinct[column]]
     wards = [column for column in others if headings.names_ward(table.header[column], setup)]
     ward = min(wards, key=lambda column: distinct[column], default=None)

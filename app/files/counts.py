@@ -13,7 +13,7 @@ from app.elections.setup import DAY_MINUTES, Setup, clock_time
 from app.errors import InputError
 from app.files import limits
 from app.files.precinct_codes import PrecinctCodes
-from app.files.table import Table, write_csv
+from app.files.table import Table, read_table, write_csv
 from app.reports.spelling import read_time
 from model.arrays import FloatArray, IntArray
 
@@ -81,6 +81,10 @@ def read_past_days(table: Table, setup: Setup) -> PastDays:
     return {label: tuple(point[:2] for point in points) for label, points in days.items()}
 
 
+def read_days_file(data: bytes, name: str, setup: Setup) -> PastDays:
+    return read_past_days(read_table(data, name, expect=("election", "time", "share")), setup)
+
+
 def history_csv(election: Election) -> str:
     rows = (
         (precinct.id, label, _cell(turnout), _cell(mail))
@@ -115,9 +119,7 @@ def _cell(value: float) -> str:
 
 def _minute(text: str, setup: Setup) -> int | None:
     minute = read_time(text[:40])
-    if minute is not None and minute + DAY_MINUTES <= max(setup.closes, DAY_MINUTES):
-        return minute + DAY_MINUTES
-    return minute
+    return None if minute is None else setup.within_day(minute) or DAY_MINUTES
 
 
 def checked_label(text: str) -> str:

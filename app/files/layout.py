@@ -33,6 +33,20 @@ class Role(StrEnum):
     IGNORED = "ignored"
 
 
+ROLE_NAMES = {
+    Role.PRECINCT: "Precinct",
+    Role.WARD: "Ward",
+    Role.METHOD: "Voting method",
+    Role.RACE: "Race or election",
+    Role.BALLOTS: "All ballots",
+    Role.IN_PERSON: "In person on the day",
+    Role.MAIL: "By mail or early",
+    Role.PROVISIONAL: "Provisional",
+    Role.REGISTERED: "Registered voters",
+    Role.MAIL_SENT: "Mail ballots sent",
+    Role.MAIL_RETURNED: "Mail ballots returned",
+    Role.IGNORED: "Not used",
+}
 METHODS = (Role.IN_PERSON, Role.MAIL, Role.PROVISIONAL)
 VOTES = (Role.BALLOTS, *METHODS)
 ROLLS = (Role.REGISTERED, Role.MAIL_SENT, Role.MAIL_RETURNED)
@@ -143,7 +157,7 @@ def _holds_counts(sample: Table, column: int) -> bool:
 
 
 def _grouping_columns(table: Table, columns: list[int]) -> dict[int, Role]:
-    roles: dict[int, Role] = {}
+    roles: dict[Role, int] = {}
     for column in columns[:20]:
         heading, values = table.header[column], distinct(table, column)
         named = says(heading, r"method|\bmode\b|^(vote |ballot |count )?type$|counting group")

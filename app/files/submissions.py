@@ -20,6 +20,9 @@ class SetAside:
     row: int
     reason: str
 
+    def __str__(self) -> str:
+        return f"row {self.row}: {self.reason}"
+
 
 @dataclass(frozen=True)
 class Submissions:
@@ -50,7 +53,13 @@ def read_submissions(data: bytes, name: str, election: Election) -> Submissions:
         table.row_numbers, *map(table.texts, columns), strict=True
     ):
         try:
-            report = judge(election, Typed(*fields), _arrival(stamp, election))
+            typed, arrived_at = Typed(*fields), _arrival(stamp, election)
+            if standing and typed.time:
+                # Already moderated: an organizer may have entered or corrected it at any time.
+                report = judge(election, typed, None)
+                report = replace(report, arrived_at=arrived_at or report.arrived_at)
+            else:
+                report = judge(election, typed, arrived_at)
             if standing:
                 report = replace(report, standing=_standing(standing))
         except InputError as error:

@@ -55,6 +55,14 @@ class Table:
             raise InputError(f"{self.name}: no column is headed {names[0]!r}. Found: {found}.")
         return column
 
+    def named(self, text: str) -> list[int]:
+        """The columns that a person means by a heading, the start of several, or a number."""
+        wanted, columns = " ".join(text.casefold().split()), range(len(self.header))
+        headings = [self.heading(column).casefold() for column in columns]
+        found = [column for column in columns if wanted in (headings[column], str(column + 1))]
+        found = found or [column for column in columns if headings[column].startswith(wanted)]
+        return found if wanted and found else [self.require(text)]
+
     def heading(self, column: int) -> str:
         """A column's heading on one line."""
         return " ".join(self.header[column].split()) or f"Column {column + 1}"

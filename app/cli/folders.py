@@ -1,0 +1,75 @@
+"""turnout import and turnout export"""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.clock import system_clock
+from app.settings import load_settings
+
+if TYPE_CHECKING:
+    from app.db import Database
+    from app.files.stored import Stored
+    from app.reports.moderation import Actor
+
+Slug = Annotated[str, typer.Argument(help="The election's address, like springfield-2027.")]
+
+
+def import_folder(
+    folder: Annotated[Path, typer.Argument(help="An election folder. Its name is the slug.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite set-up changed since the last import.")
+    ] = False,
+) -> None:
+    """Store an election folder, ready to take reports. Importing again adds only new reports."""
+    from app.files.folder import has_results, read_folder, read_results
+    from app.files.stored import import_election
+
+    contents = read_folder(folder)
+    election = contents.election
+    results = read_results(folder, election) if has_results(folder) else None
+    with database() as opened:
+        added = import_election(opened, contents, results, actor(), replace)
+    for row in contents.set_aside:
+        typer.echo(f"Set aside: {row}", err=True)
+    typer.echo(
+        f"Stored {election.setup.name} at /e/{election.slug}: {len(election.precincts):,} "
+        f"precincts, {len(election.history)} past elections, {added:,} new reports, "
+        f"{len(contents.set_aside):,} rows set aside."
+    )
+
+
+def export_folder(
+    slug: Slug, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]
+) -> None:
+    """Write a stored election as a folder, moderation included."""
+    from app.files.export import write_folder
+
+    with stored_election(slug) as stored:
+        files = stored.files()
+    write_folder(folder, files)
+    typer.echo(f"Wrote {', '.join(files)} to {folder}.")
+    typer.echo("Keep submissions.csv private: a report can identify its voter.")
+
+
+def database() -> "closing[Database]":
+    from app.db import open_database
+
+    return closing(open_database(load_settings().database_url))
+
+
+@contextmanager
+def stored_election(slug: str) -> Iterator["Stored"]:
+    from app.files.stored import load
+
+    with database() as opened:
+        yield load(opened, slug)
+
+
+def actor() -> "Actor":
+    from app.reports.moderation import Actor
+
+    return Actor("the command line", "", system_clock())

@@ -37,12 +37,12 @@ def estimate(
         minute = election.setup.within_day(typed)
         reports = arrived_by(election, reports, minute)
     document = Estimator(election, model).estimate(reports, minute).document
+    for row in contents.set_aside:
+        typer.echo(f"Set aside: {row}", err=True)
     if json:
         typer.echo(orjson.dumps(document))
     else:
         _print(election, document)
-    for row in contents.set_aside:
-        typer.echo(f"Set aside: {row}", err=True)
 
 
 def _cells(interval: "Interval | None") -> list[str]:

@@ -13,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def commands() -> typer.Typer:
-    from app.cli import estimate, serve
+    from app.cli import backtest, demo, estimate, serve
 
     cli = typer.Typer(
         help="Live election-day turnout estimates from voters' own voter numbers.",
@@ -21,7 +21,9 @@ def commands() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
+    cli.command()(demo.demo)
     cli.command()(estimate.estimate)
+    cli.command()(backtest.backtest)
     cli.command()(serve.serve)
     cli.command()(serve.worker)
     return cli

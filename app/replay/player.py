@@ -11,6 +11,7 @@ from app.elections.setup import Setup
 from app.elections.store import Listing, save_results
 from app.replay.simulated import Script
 from app.reports.report import Report
+from app.reports.sender import Channel, Sender, digest
 
 # The clock runs on after closing, for the last reports and a last batch of precinct figures.
 _AFTER_CLOSING = 40
@@ -22,6 +23,10 @@ def pace_for(setup: Setup, now: dt.datetime, seconds: float) -> Pace:
     start = setup.moment(setup.opens + (setup.closes - setup.opens) // 4)
     end = setup.moment(setup.closes + _AFTER_CLOSING)
     return Pace(began_at=now, start=start, end=end, speed=(end - start).total_seconds() / seconds)
+
+
+def own_sender(row: int) -> Sender:
+    return Sender(Channel.API, digest(row)[:16])
 
 
 def play(

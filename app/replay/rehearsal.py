@@ -11,10 +11,9 @@ from app.db import Database
 from app.elections.election import Election
 from app.elections.store import Listing, Visibility, delete_rehearsal, find_election, save_election
 from app.errors import InputError
-from app.replay.player import pace_for, play
+from app.replay.player import own_sender, pace_for, play
 from app.replay.simulated import simulated_day
 from app.reports.report import Report
-from app.reports.sender import Channel, Sender, digest
 from app.reports.store import add_report
 
 REHEARSAL_SECONDS = 300
@@ -43,9 +42,7 @@ def start_rehearsal(
 
     def send(row: int, report: Report) -> None:
         with database.write() as connection:
-            add_report(
-                connection, listing.id, election, report, Sender(Channel.API, digest(row)[:16])
-            )
+            add_report(connection, listing.id, election, report, own_sender(row))
 
     def rehearse() -> None:
         try:

@@ -15,6 +15,7 @@ _TIME = re.compile(
 )
 _PLACE_WORDS = ("ward", "division", "div", "precinct", "pct", "no", "#", "第")
 _IN_PERSON = re.compile(r"(?:at (?:the |my |a )?poll.*|.*in[ _-]?person.*|election[ _-]day|polls?)")
+_OTHERWISE = re.compile(r"\bnot\b|early|mail|absentee")
 
 
 def _folded(text: str) -> str:
@@ -50,7 +51,7 @@ def read_time(text: str) -> int | None:
 
 def voted_in_person(vote_method: str) -> bool:
     method = _folded(vote_method)
-    return not method or ("not" not in method and _IN_PERSON.fullmatch(method) is not None)
+    return not method or bool(_IN_PERSON.fullmatch(method) and not _OTHERWISE.search(method))
 
 
 def _bare(text: str, label: str) -> str:

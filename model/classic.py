@@ -127,7 +127,7 @@ def _refit(place: Place, prior: Prior, reports: Reports, as_of: float) -> Fit:
         [_trend(hours, hour[rows], alpha) for rows, (alpha, _) in zip(samples, fits, strict=True)]
     )
     precincts = trends[:, -1:] * sizes
-    wards = np.array([np.bincount(place.ward, counts) for counts in precincts])
+    wards = np.array([np.bincount(place.ward, counts) for counts in precincts], np.float64)
     curves = trends * sizes.sum(axis=1, keepdims=True)
     so_far = Counts(_band(curves[:, -1:]), _band(wards), _band(precincts), wards[1:])
 

@@ -44,7 +44,7 @@ def rank_correlation(estimate: FloatArray, truth: FloatArray) -> float:
 
 
 def _ranks(values: FloatArray) -> FloatArray:
-    """Ties share their mean rank. By hand, so that a web process need not load scipy."""
+    """Ties share their mean rank. By hand, so that a web process need not load scipy.stats."""
     ordered = np.sort(values)
     return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
 

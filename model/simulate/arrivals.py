@@ -25,7 +25,8 @@ def arrival_shares(
     early_birds = traits[:, :3] @ rng.normal([0.12, 0, 0], 0.06)
     own = rng.normal(0, 0.12, (len(traits), 2)) @ [morning, evening]
     rates: FloatArray = usual * np.exp(today + np.outer(early_birds, morning - evening / 2) + own)
-    return rates / rates.sum(axis=1, keepdims=True)
+    rates /= rates.sum(axis=1, keepdims=True)
+    return rates
 
 
 def storm_survival(rng: np.random.Generator, hours: FloatArray) -> FloatArray:

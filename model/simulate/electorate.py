@@ -110,4 +110,4 @@ def patterns(
 
 
 def logistic(log_odds: FloatArray) -> FloatArray:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.reciprocal(1 + np.exp(-log_odds))

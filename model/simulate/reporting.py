@@ -23,7 +23,7 @@ class Polls:
 
     def count_by(self, hour: float) -> FloatArray:
         step = float(np.interp(hour, self.hours, np.arange(len(self.hours))))
-        before = min(int(step), len(self.hours) - 2)
+        before = int(np.clip(step, 0, len(self.hours) - 2))
         earlier, later = self.voted[:, before], self.voted[:, before + 1]
         return np.round(earlier + (step - before) * (later - earlier)).astype(np.float64)
 

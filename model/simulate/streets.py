@@ -45,7 +45,7 @@ def _edge(rng: np.random.Generator, radius: float) -> Polygon:
     return Polygon(np.column_stack([1.1 * reach * np.cos(angle), reach * np.sin(angle) / 1.1]))
 
 
-def _river(rng: np.random.Generator, radius: float) -> Polygon:
+def _river(rng: np.random.Generator, radius: float) -> shapely.Geometry:
     along = np.linspace(-2, 2, 120)
     first, second = rng.uniform(0, 2 * np.pi, 2)
     across = 0.2 + 0.15 * np.sin(2.7 * along + first) + 0.05 * np.sin(6.5 * along + second)
@@ -66,14 +66,15 @@ def _wards(rng: np.random.Generator, bank: Polygon, count: int, radius: float) -
     if count == 1:
         return [bank]
     cells = shapely.voronoi_polygons(shapely.multipoints(centres), extend_to=bank)
-    return [_pieces(cell.intersection(bank))[0] for cell in cells.geoms]
+    return [_pieces(cell.intersection(bank))[0] for cell in shapely.get_parts(cells)]
 
 
 def _precincts(rng: np.random.Generator, ward: Polygon, count: int) -> list[shapely.Geometry]:
     street_angle = rng.uniform(0, 90)
     squared = affinity.rotate(ward, street_angle, origin=(0, 0))
     blocks = list(_blocks(_points_in(rng, squared, 24 * count), np.array(squared.bounds), count))
-    outlines = shapely.intersection(shapely.box(*np.transpose(blocks)), squared)
+    west, south, east, north = np.transpose(blocks)
+    outlines = shapely.intersection(shapely.box(west, south, east, north), squared)
     cos, sin = np.cos(np.radians(street_angle)), np.sin(np.radians(street_angle))
     return list(shapely.transform(outlines, lambda xy: xy @ np.array([[cos, -sin], [sin, cos]])))
 
@@ -108,4 +109,5 @@ def _pieces(land: shapely.Geometry) -> list[Polygon]:
 def _apportion(total: int, weights: FloatArray) -> IntArray:
     """Whole shares of `total`, each at least one."""
     edges = np.round(np.cumsum(weights) / weights.sum() * (total - len(weights)))
-    return 1 + np.diff(edges, prepend=0).astype(np.int64)
+    shares: IntArray = 1 + np.diff(edges, prepend=0).astype(np.int64)
+    return shares

@@ -179,8 +179,45 @@ organizers = Table(
     "organizers",
     metadata,
     _id(),
-    Column("name", Text, nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("folded_name", Text, nullable=False, unique=True),
     Column("password_hash", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    _belongs_to("organizer"),
+    Column("expires_at", Moment, nullable=False),
+)
+
+# Links that create the first organizer.
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("expires_at", Moment, nullable=False),
+)
+
+password_guesses = Table(
+    "password_guesses",
+    metadata,
+    Column("guesser", Text, primary_key=True),
+    Column("guesses", Integer, nullable=False),
+    Column("last_at", Moment, nullable=False),
+)
+
+volunteer_links = Table(
+    "volunteer_links",
+    metadata,
+    _id(),
+    _belongs_to("election"),
+    Column("name", Text, nullable=False),
+    Column("token_hash", Text, nullable=False, unique=True),
+    Column("revoked", Boolean, nullable=False, default=False),
+    UniqueConstraint("election_id", "name"),
 )
 
 # A file between its upload and the organizer's confirming how it is read.

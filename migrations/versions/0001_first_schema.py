@@ -26,12 +26,27 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "invitations",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_invitations")),
+    )
+    op.create_table(
         "organizers",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_organizers")),
-        sa.UniqueConstraint("name", name=op.f("uq_organizers_name")),
+        sa.UniqueConstraint("folded_name", name=op.f("uq_organizers_folded_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "password_guesses",
+        sa.Column("guesser", sa.Text(), nullable=False),
+        sa.Column("guesses", sa.Integer(), nullable=False),
+        sa.Column("last_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("guesser", name=op.f("pk_password_guesses")),
     )
     op.create_table(
         "workers",
@@ -140,6 +155,19 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "sessions",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("organizer_id", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organizer_id"],
+            ["organizers.id"],
+            name=op.f("fk_sessions_organizer_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_sessions")),
+    )
+    op.create_table(
         "snapshots",
         sa.Column("election_id", sa.Integer(), nullable=False),
         sa.Column("slot", sa.Integer(), nullable=False),
@@ -166,6 +194,25 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("token", name=op.f("pk_uploads")),
+    )
+    op.create_table(
+        "volunteer_links",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("election_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("revoked", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["election_id"],
+            ["elections.id"],
+            name=op.f("fk_volunteer_links_election_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_volunteer_links")),
+        sa.UniqueConstraint(
+            "election_id", "name", name=op.f("uq_volunteer_links_election_id_name")
+        ),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_volunteer_links_token_hash")),
     )
     op.create_table(
         "act_changes",

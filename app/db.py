@@ -1,16 +1,31 @@
 """Connections to PostgreSQL or SQLite, and migrating either."""
 
 import sqlite3
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from importlib.resources import files
+from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.errors import InputError
 
-# The database is away, stuck or full: the same request may work later.
-Unavailable = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, TimeoutError)
+# The database is away, stuck, full or read-only: the same request may work later.
+Unavailable = (
+    exc.OperationalError,
+    exc.InterfaceError,
+    exc.InternalError,
+    exc.TimeoutError,
+    TimeoutError,
+)
+
+Insert = postgresql.Insert | sqlite.Insert
+INSERTS: dict[str, Callable[[Table], Insert]] = {
+    "postgresql": postgresql.insert,
+    "sqlite": sqlite.insert,
+}
 
 _MIGRATION_LOCK = 0x7475726E
 _WAIT_SECONDS = 10
@@ -41,15 +56,26 @@ class Database:
         """Bring the schema up to date. Of processes starting together, one does the work."""
         from alembic import command
         from alembic.config import Config
+        from alembic.util import CommandError
 
         config = Config()
         config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
-        with self.write() as connection:
-            if connection.dialect.name == "postgresql":
+        engine = self._writer
+        if engine.dialect.name == "sqlite":
+            # To alter a table SQLite drops it, which would delete every row that refers to it.
+            engine = _sqlite(self.url, writes=True, foreign_keys=False)
+        with engine.begin() as connection:
+            if engine.dialect.name == "postgresql":
                 connection.execute(text("SET LOCAL statement_timeout = 0"))
                 connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
             config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            try:
+                command.upgrade(config, "head")
+            except CommandError:
+                raise InputError(
+                    f"{self.url} was made by a newer release. Upgrade first."
+                ) from None
+        engine.dispose()
 
     def close(self) -> None:
         self._reader.dispose()
@@ -66,12 +92,13 @@ def open_database(url: str) -> Database:
     return database
 
 
-def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+def upsert(connection: Connection, table: Table) -> Insert:
     """An insert that has on_conflict_do_nothing and on_conflict_do_update."""
-    return (postgresql if connection.dialect.name == "postgresql" else sqlite).insert(table)
+    return INSERTS[connection.dialect.name](table)
 
 
 def _postgresql(url: URL) -> Engine:
+    timeouts = "-c statement_timeout=30s -c idle_in_transaction_session_timeout=60s"
     return create_engine(
         url.set(drivername="postgresql+psycopg"),
         pool_size=8,
@@ -80,12 +107,17 @@ def _postgresql(url: URL) -> Engine:
         hide_parameters=True,  # errors are logged, and parameters hold reports
         connect_args={
             "connect_timeout": 3,
-            "options": "-c statement_timeout=30s -c idle_in_transaction_session_timeout=60s",
+            "options": f"{timeouts} {url.query.get('options', '')}",
+            # A server that vanishes from the network is given up on in ten seconds.
+            "keepalives_idle": 4,
+            "keepalives_interval": 2,
+            "keepalives_count": 3,
+            "tcp_user_timeout": 10_000,
         },
     )
 
 
-def _sqlite(url: URL, writes: bool) -> Engine:
+def _sqlite(url: URL, writes: bool, foreign_keys: bool = True) -> Engine:
     # Writers queue for one connection, because in SQLite's own lock they starve each other.
     engine = create_engine(
         url,
@@ -96,14 +128,15 @@ def _sqlite(url: URL, writes: bool) -> Engine:
         connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
     )
 
+    @event.listens_for(engine, "do_connect")
+    def create_privately(*_: object) -> None:
+        with suppress(OSError):  # it exists, or SQLite will say why it cannot
+            Path(str(url.database)).touch(0o600, exist_ok=False)
+
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
+        _use_write_ahead_log(connection)
+        for pragma in ("synchronous=FULL", f"foreign_keys={foreign_keys:d}", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
@@ -111,3 +144,16 @@ def _sqlite(url: URL, writes: bool) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     return engine
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """SQLite does not wait its turn for this, and processes starting together all ask at once."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 from ipaddress import ip_network
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field, IPvAnyNetwork, ValidationError, field_validator
+from pydantic import Field, IPvAnyNetwork, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.errors import InputError
@@ -26,6 +26,15 @@ class Settings(BaseSettings):
         ip_network("127.0.0.0/8"),
         ip_network("::1"),
     )
+    # In one election. It bounds storage; what bounds an address's influence is its allowance.
+    reports_per_address: PositiveInt = 50_000
+    metrics_token: SecretStr = SecretStr("")
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @field_validator("public_url", "log_level", mode="before")
+    @classmethod
+    def _tidy(cls, value: str) -> str:
+        return value.strip().lower().removesuffix("/")
 
     @field_validator("trusted_proxies", mode="before")
     @classmethod

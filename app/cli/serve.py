@@ -1,20 +1,25 @@
 """turnout serve and turnout worker"""
 
-import logging
+import errno
+import os
 import signal
-import subprocess
+import socket
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from typing import Annotated
 
 import typer
 
+from app.cli.processes import GRACE_SECONDS, run_worker, supervised_worker
+from app.clock import system_clock
+from app.errors import InputError
+from app.logs import log_config
 from app.settings import load_settings
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
-Port = Annotated[int, typer.Option(min=1, max=65535)]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
 
 
 def serve(
@@ -24,51 +29,78 @@ def serve(
     worker: Annotated[bool, typer.Option(help="Also run the refit worker.")] = True,
 ) -> None:
     """Run the site, with the refit worker unless told otherwise."""
+    from app.accounts.first_run import first_organizer_path
     from app.db import open_database
 
-    open_database(load_settings().database_url).close()
-    typer.echo(f"Serving on http://{host}:{port}")
-    run_site(host, port, workers, worker)
+    settings = load_settings()
+    database = open_database(settings.database_url)
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
+    def announce() -> None:
+        typer.echo(f"Serving on {address}")
+        with closing(database), database.write() as connection:
+            path = first_organizer_path(connection, system_clock())
+        if path:
+            typer.echo(f"Create the first organizer: {settings.public_url or address}{path}")
 
-def run_site(host: str, port: int, workers: int = 1, worker: bool = True) -> None:
-    """Serve the migrated database that the environment names, until told to stop."""
-    import uvicorn
-
-    # uvicorn raises the signal again once it has stopped; this lets the worker be stopped too.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with _worker_process() if worker else nullcontext():
-        uvicorn.run(
-            "app.web.main:create_app",
-            factory=True,
-            host=host,
-            port=port,
-            workers=workers,
-            log_level="warning",
-            access_log=False,  # it would hold addresses and private links
-            proxy_headers=False,  # client_address reads them
-            server_header=False,
-            timeout_graceful_shutdown=5,
-        )
-
-
-@contextmanager
-def _worker_process() -> Iterator[None]:
-    process = subprocess.Popen([sys.executable, "-P", "-m", "app.cli", "worker"])
-    try:
-        yield
-    finally:
-        process.terminate()
-        process.wait()
+    run_site(host, port, workers, worker, announce)
 
 
 def worker() -> None:
     """Run the refit worker alone."""
     from app.db import open_database
-    from app.estimates.worker import Worker
 
-    logging.basicConfig(level=logging.WARNING)
-    settings, stop = load_settings(), threading.Event()
-    for name in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(name, lambda *_: stop.set())
-    Worker(open_database(settings.database_url), settings.model).run(stop)
+    open_database(load_settings().database_url).close()
+    run_worker()
+
+
+def run_site(
+    host: str,
+    port: int,
+    workers: int = 1,
+    worker: bool = True,
+    on_listening: Callable[[], object] = lambda: None,
+) -> None:
+    """Serve the migrated database that the environment names, until told to stop."""
+    import uvicorn
+    from uvicorn.supervisors import Multiprocess
+
+    config = uvicorn.Config(
+        "app.cli.processes:web_app",
+        factory=True,
+        workers=workers,
+        log_config=log_config(load_settings().log_level),
+        access_log=False,  # it would hold addresses and private links
+        ws="none",  # and so would the log of refused WebSockets
+        proxy_headers=False,  # app.web.client reads them
+        server_header=False,
+        timeout_keep_alive=75,  # longer than a proxy's, so that it is the proxy that hangs up
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_worker_healthcheck=60,  # a busy machine is slow to start a process
+    )
+    # uvicorn raises the signal again once it has stopped; this lets the worker be stopped too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with ExitStack() as running, suppress(KeyboardInterrupt):
+        listener = running.enter_context(_listen(host, port))
+        on_listening()
+        if worker:
+            running.enter_context(supervised_worker())
+        if workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            # Where prometheus_client adds up the counters of several processes.
+            counters = running.enter_context(tempfile.TemporaryDirectory(prefix="turnout-"))
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = counters
+            Multiprocess(config, [listener]).run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port.") from None
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

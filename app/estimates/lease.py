@@ -37,12 +37,13 @@ def last_heartbeat(connection: Connection) -> dt.datetime | None:
     return seen_at
 
 
-def claim(connection: Connection, election_id: int, worker: str, now: dt.datetime) -> None:
+def claim(connection: Connection, election_id: int, worker: str, now: dt.datetime) -> bool:
     """Take an election that no living worker has."""
     living = select(workers.c.name).where(workers.c.seen_at > now - LEASE)
-    connection.execute(
+    claimed = connection.execute(
         update(publications)
         .where(publications.c.election_id == election_id)
         .where(or_(publications.c.worker.is_(None), publications.c.worker.not_in(living)))
         .values(worker=worker)
     )
+    return claimed.rowcount == 1

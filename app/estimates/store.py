@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, insert, select, text, update
 
 from app.db import upsert
 from app.estimates.archive import (
@@ -15,7 +15,8 @@ from app.estimates.archive import (
 )
 from app.estimates.document import Headline, PublicDocument
 from app.packing import unpack
-from app.tables import headlines, publications, snapshots
+from app.reports.flood import Flood
+from app.tables import elections, headlines, publications, snapshots
 
 SNAPSHOT_MINUTES = 30
 _FINAL_SLOT = 9999  # the latest estimate since closing, after every half hour's
@@ -31,10 +32,11 @@ class FitState:
     inputs: str | None
     fitted_at: dt.datetime | None
     fit_seconds: float | None
-    error: str | None  # the last one, which is current only if error_at is after fitted_at
+    error: str | None  # the last one, which may be long past: see `failing`
     error_at: dt.datetime | None
     batch_reports: int
     batch_at: dt.datetime | None
+    flood: Flood | None
 
     @property
     def failing(self) -> bool:
@@ -83,6 +85,15 @@ def load_snapshots(connection: Connection, election_id: int) -> list[Snapshot]:
     return [unpack_snapshot(content) for content in contents]
 
 
+def lock_election(connection: Connection, election_id: int) -> bool:
+    """Wait for any organizer's act in hand and keep out the next. Says whether it is paused."""
+    if connection.dialect.name == "postgresql":
+        # A worker that froze holding the lock would keep out the one that takes over.
+        connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '4s'"))
+    paused = select(elections.c.paused).where(elections.c.id == election_id)
+    return bool(connection.scalar(paused.with_for_update(key_share=True)))
+
+
 def replace_publication(connection: Connection, state: FitState, **columns: object) -> bool:
     """Replace the publication that `state` describes, unless another worker has taken it over."""
     replaced = connection.execute(
@@ -112,6 +123,12 @@ def keep_snapshot(
                 index_elements=["election_id", "slot"], set_={"estimate": new.excluded.estimate}
             )
         )
+
+
+def forget_flood(connection: Connection, election_id: int) -> None:
+    connection.execute(
+        update(publications).where(publications.c.election_id == election_id).values(flood=None)
+    )
 
 
 def record_error(connection: Connection, election_id: int, error: str, at: dt.datetime) -> None:

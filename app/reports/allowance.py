@@ -1,26 +1,24 @@
-"""How much one address may say before a person must look.
-
-Plausible fakes pass any outlier test, so what bounds them is their number.
-"""
+"""How many reports one address may send before a person must look."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from app.reports.sender import OPEN_CHANNELS
 from app.reports.store import StoredReport
 
-ALLOWANCE = 15  # enough for a household, or neighbours behind one carrier's address
-FLOOD = 3 * ALLOWANCE  # from here on, even an address's first reports are suspect
+ALLOWANCE = 25  # enough for a poll worker, or neighbours behind one carrier's address
+SWAMPING = 3 * ALLOWANCE  # from here on, even an address's first reports wait
 
 
-def beyond_allowance(reports: Sequence[StoredReport]) -> dict[int, bool]:
-    """Whether to hold each report that has an address, by id. Reports come in order of arrival."""
-    by_source: dict[str, list[int]] = defaultdict(list)
+def by_address(reports: Iterable[StoredReport]) -> dict[str, list[StoredReport]]:
+    """Volunteers' links and files have no address, and so no allowance."""
+    sent = defaultdict(list)
     for stored in reports:
         if stored.source and stored.channel in OPEN_CHANNELS:
-            by_source[stored.source].append(stored.id)
-    return {
-        report_id: len(ids) >= FLOOD or rank >= ALLOWANCE
-        for ids in by_source.values()
-        for rank, report_id in enumerate(ids)
-    }
+            sent[stored.source].append(stored)
+    return sent
+
+
+def within_allowance(sent: list[StoredReport]) -> list[StoredReport]:
+    """Of one address's reports, in order of arrival."""
+    return sent[:ALLOWANCE] if len(sent) < SWAMPING else []

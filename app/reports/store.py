@@ -2,14 +2,14 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, case, func, or_, select, update
 
-from app.db import upsert
+from app.db import INSERTS, upsert
 from app.elections.election import Election
 from app.elections.store import revise
 from app.reports.report import Report, Standing
@@ -43,6 +43,11 @@ REPORTS: Select[*tuple[Any, ...]] = select(
     reports.c.doubt,
     reports.c.decision.is_not(None),
 )
+# Made once: building the statement would cost as much as running it.
+_ADD = {
+    name: insert(reports).on_conflict_do_nothing().returning(reports.c.id)
+    for name, insert in INSERTS.items()
+}
 _STANDINGS = {standing.value: standing for standing in Standing}
 
 
@@ -83,6 +88,17 @@ def count_reports(connection: Connection, election_id: int) -> int:
     return connection.execute(count).scalar_one()
 
 
+def sources_over(connection: Connection, election_id: int, limit: int) -> frozenset[str]:
+    """The addresses that have sent `limit` reports or more."""
+    sources = (
+        select(reports.c.source)
+        .where(reports.c.election_id == election_id, reports.c.channel.in_(OPEN_CHANNELS))
+        .group_by(reports.c.source)
+        .having(func.count(reports.c.source) >= limit)
+    )
+    return frozenset(connection.scalars(sources))
+
+
 def _columns(
     election_id: int, election: Election, report: Report, sender: Sender, doubt: str | None
 ) -> dict[str, object]:
@@ -111,8 +127,7 @@ def add_report(
     """Store a report unless this sender already has. Gives its id, and whether it is new."""
     repeat_key = digest(sender.source, report.precinct, report.minute, report.number)
     columns = _columns(election_id, election, report, sender, doubt) | {"repeat_key": repeat_key}
-    insert = upsert(connection, reports).on_conflict_do_nothing().returning(reports.c.id)
-    if (report_id := connection.scalar(insert, columns)) is not None:
+    if (report_id := connection.scalar(_ADD[connection.dialect.name], columns)) is not None:
         return report_id, True
     same = reports.c.repeat_key == repeat_key
     if sender.retry_key:
@@ -156,20 +171,20 @@ def _identity(report: Report) -> tuple[object, ...]:
     return report.precinct, report.minute, report.number, int(report.arrived_at.timestamp())
 
 
-def set_held(connection: Connection, report_ids: Collection[int], held: bool) -> None:
-    if report_ids:
+def set_held(connection: Connection, held_by_id: Mapping[int, bool]) -> None:
+    if held_by_id:
         connection.execute(
-            update(reports).where(reports.c.id == bindparam("report")).values(held=held),
-            [{"report": report_id} for report_id in report_ids],
+            update(reports).where(reports.c.id == bindparam("report")),
+            [{"report": report_id, "held": held} for report_id, held in held_by_id.items()],
         )
 
 
 def erase_addresses(connection: Connection, election_id: int) -> None:
     connection.execute(
+        update(elections).where(elections.c.id == election_id).values(address_key=None)
+    )
+    connection.execute(
         update(reports)
         .where(reports.c.election_id == election_id, reports.c.channel.in_(OPEN_CHANNELS))
         .values(source=None, repeat_key=None)
-    )
-    connection.execute(
-        update(elections).where(elections.c.id == election_id).values(address_key=None)
     )

@@ -8,10 +8,9 @@ from pydantic import BaseModel, Field, StrictFloat, StrictInt, StrictStr
 
 from app.elections.setup import clock_time
 from app.estimates.document import LiveDocument
-from app.reports.judge import judge
 from app.reports.report import Typed
 from app.reports.sender import Channel, retry_key
-from app.web.intake import sender_of, store_report
+from app.web.intake import judge_now, sender_of, store_report
 from app.web.prepared import Prepared
 from app.web.problems import Problems
 from app.web.site import site_of
@@ -52,7 +51,10 @@ class Receipt(BaseModel):
     response_model=Receipt,
     responses={
         200: {"model": Receipt, "description": "A repeat, which is counted once"},
+        400: {"model": Problems, "description": "A body that cannot be read"},
+        413: {"model": Problems, "description": "A body over 16 KB"},
         422: {"model": Problems, "description": "An impossible report"},
+        429: {"model": Problems, "description": "Too many reports from one address"},
         503: {"model": Problems, "description": "Try again, with the same Idempotency-Key"},
     },
 )
@@ -65,7 +67,7 @@ async def send_report(
     """Send one voter's report."""
     site, typed = site_of(request), submission.typed()
     showing = await site.showing(slug)
-    report = judge(showing.election, typed, site.time(showing))
+    report = judge_now(site, showing, typed)
     sender = sender_of(request, showing, Channel.API, retry_key(idempotency_key, typed))
     _, is_new = await store_report(site, showing, report, sender)
     receipt = {

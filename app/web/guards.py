@@ -1,7 +1,10 @@
-"""What every request and response passes through: a size limit and security headers."""
+"""What every request and response passes through: its scheme, a size limit, security headers."""
 
 from fastapi import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.settings import Settings
+from app.web.client import came_by_https
 
 PUBLIC_BODY_BYTES = 16 * 1024
 CONSOLE_BODY_BYTES = 64 * 1024 * 1024
@@ -21,13 +24,15 @@ _DEFAULT_HEADERS = (
 class Guards:
     """Plain ASGI: Starlette's BaseHTTPMiddleware would cost readers most of their speed."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._settings = app, settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        if came_by_https(scope, self._settings):
+            scope["scheme"] = "https"
         limit = CONSOLE_BODY_BYTES if scope["path"].startswith("/console/") else PUBLIC_BODY_BYTES
         received = 0
 

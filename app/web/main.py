@@ -11,6 +11,7 @@ from app.clock import Clock, system_clock
 from app.db import Database
 from app.settings import Settings, load_settings
 from app.web import api, console, dashboard, form, operations, press, scorecard, setup
+from app.web.echo import Echo
 from app.web.guards import Guards
 from app.web.problems import handle_errors
 from app.web.site import Site
@@ -23,7 +24,7 @@ def create_app(settings: Settings | None = None, clock: Clock = system_clock) ->
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        await asyncio.to_thread(site.board.refresh)
+        await asyncio.to_thread(site.board.poll)
         stop = threading.Event()
         watcher = threading.Thread(target=site.board.watch, args=(stop,), daemon=True)
         watcher.start()
@@ -46,5 +47,6 @@ def create_app(settings: Settings | None = None, clock: Clock = system_clock) ->
     for part in (api, dashboard, form, press, scorecard, operations, console, setup):
         app.include_router(part.router)
     handle_errors(app)
-    app.add_middleware(Guards)
+    app.add_middleware(Echo, site)
+    app.add_middleware(Guards, settings)
     return app

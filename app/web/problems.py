@@ -13,8 +13,10 @@ from app.errors import InputError
 from app.messages import translatable
 from app.reports.judge import Refusal
 from app.web.error_page import error_page
+from app.web.site import site_of
 
 TRY_AGAIN = translatable("The service is busy. Please try again in a moment.")
+OUR_FAULT = translatable("Something went wrong on our side. Please try again in a moment.")
 
 
 class Problem(BaseModel):
@@ -57,9 +59,12 @@ async def _handle(request: Request, error: Exception) -> Response:
         return problem_response(request, 422, {None: str(error)})
     if isinstance(error, HTTPException):
         return problem_response(request, error.status_code, {None: error.detail}, error.headers)
-    return problem_response(request, 503, {None: TRY_AGAIN}, {"retry-after": "5"})
+    if isinstance(error, Unavailable):
+        return problem_response(request, 503, {None: TRY_AGAIN}, {"retry-after": "5"})
+    site_of(request).metrics.errors.inc()  # uvicorn logs the traceback
+    return problem_response(request, 500, {None: OUR_FAULT})
 
 
 def handle_errors(app: FastAPI) -> None:
-    for kind in (InputError, RequestValidationError, HTTPException, *Unavailable):
+    for kind in (InputError, RequestValidationError, HTTPException, *Unavailable, Exception):
         app.add_exception_handler(kind, _handle)

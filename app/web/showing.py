@@ -23,6 +23,7 @@ class Showing:
     election: Election
     document: LiveDocument
     headlines: tuple[Headline, ...]  # the last one for each minute, oldest first
+    over_limit: frozenset[str] = frozenset()  # sources that may send no more
     _pages: dict[Hashable, asyncio.Future[Prepared]] = field(default_factory=dict)
 
     @cached_property
@@ -31,9 +32,10 @@ class Showing:
 
     async def page(self, key: Hashable, build: Callable[[], Prepared]) -> Prepared:
         """What `build` gives, run once in a thread however many readers ask."""
-        page = self._pages.get(key)
+        page = self._pages.pop(key, None)
         if page is None or (page.done() and page.exception()):
             page = asyncio.get_running_loop().run_in_executor(None, build)
-            if len(self._pages) < _MOST_PAGES:
-                self._pages[key] = page
+        self._pages[key] = page
+        if len(self._pages) > _MOST_PAGES:
+            del self._pages[next(iter(self._pages))]  # the one unread for longest
         return page.result() if page.done() else await asyncio.shield(page)

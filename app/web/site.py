@@ -13,6 +13,7 @@ from app.clock import Clock
 from app.db import Database
 from app.settings import Settings
 from app.web.board import POLL_SECONDS, Board
+from app.web.metrics import Metrics
 from app.web.showing import Showing
 
 T = TypeVar("T")
@@ -24,7 +25,8 @@ VOTER_WAIT_SECONDS = 3
 class Site:
     def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
         self.settings, self.database, self.clock = settings, database, clock
-        self.board = Board(database, clock)
+        self.board = Board(database, clock, settings.reports_per_address)
+        self.metrics = Metrics(self.board, clock)
         # Apart from the shared pool, so that a stuck database cannot hold up anything else.
         self.database_threads = ThreadPoolExecutor(8, thread_name_prefix="database")
 
@@ -34,6 +36,8 @@ class Site:
             # It may have been stored a moment ago.
             await asyncio.sleep(2 * POLL_SECONDS)
             showing = self.board.showing(slug)
+        if showing is None and not self.board.in_touch:
+            raise TimeoutError
         if showing is None:
             raise HTTPException(404, "There is no such election.")
         return showing

@@ -13,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def commands() -> typer.Typer:
-    from app.cli import backtest, demo, estimate, serve
+    from app.cli import backtest, calibration, demo, estimate, folders, organizers, serve, setup
 
     cli = typer.Typer(
         help="Live election-day turnout estimates from voters' own voter numbers.",
@@ -24,8 +24,13 @@ def commands() -> typer.Typer:
     cli.command()(demo.demo)
     cli.command()(estimate.estimate)
     cli.command()(backtest.backtest)
+    cli.command()(calibration.calibration)
+    cli.command("import")(folders.import_folder)
+    cli.command("export")(folders.export_folder)
     cli.command()(serve.serve)
     cli.command()(serve.worker)
+    cli.add_typer(setup.setup, name="setup")
+    cli.add_typer(organizers.organizers, name="organizer")
     return cli
 
 

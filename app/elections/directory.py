@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 _SEPARATORS = " -_./:"
 
@@ -12,6 +13,11 @@ def plain(text: str) -> str:
     """Text without the differences that nobody means: width, case, spacing, leading zeros."""
     folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return re.sub(r"(?<!\d)0+(?=\d)", "", folded)
+
+
+def _unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFD", plain(text))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _short_names(ward: str, ids: list[str]) -> list[str]:
@@ -25,8 +31,11 @@ def _short_names(ward: str, ids: list[str]) -> list[str]:
 
 
 class Directory:
-    def __init__(self, precincts: Iterable[tuple[str, str]]) -> None:
-        """Index (precinct id, ward) pairs."""
+    def __init__(
+        self, precincts: Iterable[tuple[str, str]], names: Mapping[str, str] | None = None
+    ) -> None:
+        """Index (precinct id, ward) pairs, and any names that precincts have, by id."""
+        self._names = names or {}
         ids_by_ward: dict[str, list[str]] = defaultdict(list)
         for precinct_id, ward in precincts:
             ids_by_ward[ward].append(precinct_id)
@@ -46,6 +55,16 @@ class Directory:
         """The id of the precinct that a voter in `ward` calls `name`: its short name, or its id."""
         whole_id = name if name in self._ids[ward] else None
         return self._precincts[ward].get(plain(name), whole_id)
+
+    def named(self, ward: str, name: str) -> str | None:
+        """The id of the one precinct in `ward` with that name, accents aside."""
+        wanted = _unaccented(name)
+        found = [id_ for id_ in self._ids[ward] if wanted and self._plain_names.get(id_) == wanted]
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _plain_names(self) -> dict[str, str]:
+        return {id_: _unaccented(name) for id_, name in self._names.items()}
 
     def short_name(self, precinct_id: str) -> str:
         """What a voter types: 7 for precinct 0507 of ward 05."""

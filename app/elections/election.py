@@ -70,7 +70,8 @@ class Election:
 
     @cached_property
     def directory(self) -> Directory:
-        return Directory((precinct.id, precinct.ward) for precinct in self.precincts)
+        names = {precinct.id: precinct.name for precinct in self.precincts if precinct.name}
+        return Directory(((precinct.id, precinct.ward) for precinct in self.precincts), names)
 
     @cached_property
     def has_map(self) -> bool:

@@ -1,6 +1,8 @@
 """Elections in the database."""
 
 import datetime as dt
+import functools
+import logging
 import re
 import secrets
 from dataclasses import dataclass
@@ -67,9 +69,19 @@ def _listing(row: Row[Any]) -> Listing:
     return Listing(**(row._asdict() | parsed))
 
 
+@functools.cache
+def _warn_once(slug: str, version: int) -> None:
+    logging.getLogger(__name__).error("cannot read the settings of %s, version %d", slug, version)
+
+
 def list_elections(connection: Connection) -> list[Listing]:
-    """Every election, the latest first."""
-    listings = map(_listing, connection.execute(_LISTINGS))
+    """Every election that can be read, the latest first: a damaged one must not stop the rest."""
+    listings = []
+    for row in connection.execute(_LISTINGS):
+        try:
+            listings.append(_listing(row))
+        except ValueError:
+            _warn_once(row.slug, row.version)
     return sorted(listings, key=lambda one: (one.setup.date, one.id), reverse=True)
 
 

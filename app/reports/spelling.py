@@ -78,7 +78,7 @@ def read_precinct(directory: Directory, ward: str, text: str, label: str) -> str
         and read_ward(directory, pair[0], "ward") == ward
     ):
         return directory.precinct(ward, pair[1])
-    return found
+    return found or directory.named(ward, text)
 
 
 def split_pair(text: str) -> tuple[str, str] | None:

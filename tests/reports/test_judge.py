@@ -1,4 +1,5 @@
 import datetime as dt
+from dataclasses import replace
 
 import pytest
 
@@ -46,6 +47,15 @@ def test_places_as_people_write_them(ward, precinct, meant):
 def test_lettered_wards():
     election = small_election({"AB": 12, "B": 2})
     assert judged("ab", "12", election=election).precinct == "AB12"
+
+
+def test_a_precinct_by_its_name_unless_two_share_it():
+    election = small_election({"AB": 3})
+    names = ["ALMASU MARE", "Albac", "ALBAC"]
+    named = (replace(one, name=name) for one, name in zip(election.precincts, names, strict=True))
+    election = replace(election, precincts=tuple(named))
+    assert judged("AB", "Almașu Mare", election=election).precinct == "AB01"
+    assert list(problems(ward="AB", precinct="Albac", election=election)) == ["precinct"]
 
 
 def test_a_single_ward_need_not_be_named():

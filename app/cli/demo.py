@@ -1,7 +1,6 @@
 """turnout demo"""
 
 import os
-import secrets
 import socket
 import tempfile
 import threading
@@ -12,9 +11,9 @@ from typing import Annotated
 import typer
 
 from app.cli.serve import run_site
-from app.errors import InputError
 
 _HOST = "127.0.0.1"
+_USUAL_PORT = 8000
 _ORGANIZER = "demo"
 
 
@@ -29,18 +28,20 @@ def demo(
 ) -> None:
     """Replay an election day at speed through the real service, on a throwaway database."""
     from app.accounts.organizers import create_organizer
+    from app.accounts.passwords import random_password
     from app.clock import system_clock
     from app.db import open_database
     from app.replay.demo import demo_script, open_mid_morning, play_through_api, wait_for_site
 
-    script, password = demo_script(folder, system_clock().date()), secrets.token_urlsafe(12)
-    site, stop = (_HOST, _free_port(port)), threading.Event()
+    script, password = demo_script(folder, system_clock().date()), random_password()
+    site, stop = (_HOST, port or _free_port()), threading.Event()
     origin = "http://{}:{}".format(*site)
     dashboard = f"{origin}/e/{script.election.slug}"
     with tempfile.TemporaryDirectory(prefix="turnout-demo-") as scratch:
         # The site and its worker read the environment, where a real database may be named.
         for name in [name for name in os.environ if name.upper().startswith("TURNOUT_")]:
             del os.environ[name]
+        os.environ["TURNOUT_LOG_LEVEL"] = "warning"
         url = os.environ["TURNOUT_DATABASE_URL"] = f"sqlite:///{Path(scratch, 'demo.db')}"
         database = open_database(url)
         with database.write() as connection:
@@ -60,17 +61,17 @@ def demo(
             if not stop.is_set() and script.results is not None:
                 typer.echo(f"The polls have closed. How close was it? {dashboard}/scorecard")
 
-        threading.Thread(target=replay, daemon=True).start()
+        # Only once the port is ours: a real site there must never be sent the replay's reports.
+        player = threading.Thread(target=replay, daemon=True)
         try:
-            run_site(*site)
+            run_site(*site, on_listening=player.start)
         finally:
             stop.set()
             database.close()
 
 
-def _free_port(wanted: int | None) -> int:
-    """Checked first, because a real site on that port would be sent the replay's reports."""
-    for port in [wanted] if wanted else [8000, 0]:
-        with suppress(OSError), socket.create_server((_HOST, port)) as probe:
-            return int(probe.getsockname()[1])
-    raise InputError(f"--port: cannot listen on port {wanted}. Is something else using it?")
+def _free_port() -> int:
+    with suppress(OSError), socket.create_server((_HOST, _USUAL_PORT)):
+        return _USUAL_PORT
+    with socket.create_server((_HOST, 0)) as probe:
+        return int(probe.getsockname()[1])

@@ -32,8 +32,8 @@ class Entry:
         form = await request.form(max_files=0, max_fields=20)
         # One past the limit, so that the judge still sees that a field is too long.
         text = {name: str(value)[: FIELD_LENGTH + 1] for name, value in form.items()}
-        names = ("ward", "precinct", "time", "number")
-        typed = Typed(*(text.get(name, "") for name in names), text.get("vote_method") or IN_PERSON)
+        fields = {name: text.get(name, "") for name in ("ward", "precinct", "time", "number")}
+        typed = Typed(**fields, vote_method=text.get("vote_method") or IN_PERSON)
         return cls(typed, text.get("key", ""), asked="asked" in text)
 
     def with_time(self, time: str) -> Self:
@@ -46,7 +46,7 @@ def time_to_edit(minute: int, language: Language) -> str:
     if "h" not in language.locale.time_formats["short"].pattern:
         return clock_time(minute)
     hour = minute // 60 % 24
-    return f"{hour % 12 or 12}:{minute % 60:02d} {'a.m.' if hour < 12 else 'p.m.'}"
+    return f"{hour % 12 or 12}:{minute % 60:02d} {'AM' if hour < 12 else 'PM'}"
 
 
 def as_typed(election: Election, report: Report, language: Language) -> Typed:

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.press import downloads, read_api
+from app.web.press import downloads, feed, pages, read_api, share_image
 
 router = APIRouter()
-for part in (downloads, read_api):
+for part in (pages, share_image, feed, downloads, read_api):
     router.include_router(part.router)

@@ -88,12 +88,12 @@ document.addEventListener("submit", (event) => {
 let now = null;
 
 function keepTime(field) {
-  const loaded = Date.now(), twelveHour = field.value.endsWith("m.");
+  const loaded = Date.now(), twelveHour = field.value.endsWith("M");
   now = () => {
     const second = +field.dataset.second + ((Date.now() - loaded) / 1000) * field.dataset.speed;
     const hour = Math.floor(second / 3600) % 24, minute = `${Math.floor(second / 60) % 60}`.padStart(2, "0");
     return twelveHour
-      ? `${hour % 12 || 12}:${minute} ${hour < 12 ? "a.m." : "p.m."}`
+      ? `${hour % 12 || 12}:${minute} ${hour < 12 ? "AM" : "PM"}`
       : `${`${hour}`.padStart(2, "0")}:${minute}`;
   };
   const ticking = setInterval(() => unsent || (field.value = now()), 1000);

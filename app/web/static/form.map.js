@@ -1,7 +1,7 @@
 // "Find my precinct": a map to drag, pinch and tap. Nothing about it is sent anywhere.
 
 const TAP = 8; // pixels that a thumb may slip and still be tapping
-const THUMB = 7; // a precinct with less room than this, in pixels, is too small to aim at
+const THUMB = 11; // precincts with less room than this, in pixels, are too small to aim at
 
 function drawn(tag, attributes, children = []) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -36,10 +36,10 @@ export function showMap(map, drawing, onPick) {
     y = Math.max(0, Math.min(y, drawing.height));
     const left = x - width / 2 / scale, top = y - height / 2 / scale;
     svg.setAttribute("viewBox", `${left} ${top} ${width / scale} ${height / scale}`);
-    const close = usualRoom * scale > 13;
+    const close = usualRoom * scale >= THUMB;
     const labels = (close ? drawing.precincts : drawing.wards).flatMap((place) => {
       const across = (place.label[0] - left) * scale, down = (place.label[1] - top) * scale;
-      const fits = place.label[2] * scale > (close ? 9 : 5);
+      const fits = place.label[2] * scale > (close ? 11 : 7);
       if (!fits || across < 0 || across > width || down < 0 || down > height) return [];
       const label = document.createElement("span");
       label.textContent = close && drawing.wards.length > 1 ? `${bare(place.ward)}-${place.name}` : place.name;
@@ -72,12 +72,13 @@ export function showMap(map, drawing, onPick) {
     const path = document.elementsFromPoint(at.clientX, at.clientY).find((one) => precinctOf.has(one));
     const precinct = precinctOf.get(path);
     if (!precinct) return;
-    if (Math.max(precinct.label[2], usualRoom / 4) * scale < THUMB) return zoom(3, at);
+    if (usualRoom * scale < THUMB) return zoom(3, at);
     svg.querySelector(".chosen")?.classList.remove("chosen");
     path.classList.add("chosen");
     const ward = status.dataset.ward.replace("{}", () => bare(precinct.ward));
     status.textContent = `${ward} · ${status.dataset.precinct.replace("{}", () => precinct.name)}`;
     map.querySelector(".done").hidden = false;
+    map.querySelector(".done").scrollIntoView({ block: "nearest" });
     onPick(precinct);
   }
 

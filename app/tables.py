@@ -154,6 +154,7 @@ publications = Table(
     Column("error_at", Moment),
     Column("batch_reports", Integer, nullable=False, default=0),
     Column("batch_at", Moment),
+    Column("flood", JSON(none_as_null=True)),
     Column("public", LargeBinary),
     Column("private", LargeBinary),
 )

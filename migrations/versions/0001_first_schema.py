@@ -113,6 +113,7 @@ def upgrade() -> None:
         sa.Column("error_at", sa.DateTime(), nullable=True),
         sa.Column("batch_reports", sa.Integer(), nullable=False),
         sa.Column("batch_at", sa.DateTime(), nullable=True),
+        sa.Column("flood", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("public", sa.LargeBinary(), nullable=True),
         sa.Column("private", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(

@@ -96,9 +96,8 @@ def enter(request: Request, organizer: Organizer, path: str) -> Response:
     site = site_of(request)
     with site.database.write() as connection:
         token = start_session(connection, organizer, site.clock())
-    # Behind a proxy only the headers know the scheme. A false one harms only its sender.
-    schemes = (request.url.scheme, *map(request.headers.get, ("origin", "x-forwarded-proto")))
-    secure = any(scheme and scheme.startswith("https") for scheme in schemes)
+    # The browser's Origin tells of TLS even at a proxy that does not.
+    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https")
     response = see_other(path)
     # The paths keep both cookies off public pages, which a CDN may cache.
     for name, value, under, length in (

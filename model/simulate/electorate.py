@@ -110,4 +110,5 @@ def patterns(
 
 
 def logistic(log_odds: FloatArray) -> FloatArray:
-    return np.reciprocal(1 + np.exp(-log_odds))
+    chance: FloatArray = 1 / (1 + np.exp(-log_odds))
+    return chance

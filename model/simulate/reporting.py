@@ -1,5 +1,6 @@
 """How voters report: unevenly, mostly early, with rounded times, late, and with typos."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,9 +24,8 @@ class Polls:
 
     def count_by(self, hour: float) -> FloatArray:
         step = float(np.interp(hour, self.hours, np.arange(len(self.hours))))
-        before = int(np.clip(step, 0, len(self.hours) - 2))
-        earlier, later = self.voted[:, before], self.voted[:, before + 1]
-        return np.round(earlier + (step - before) * (later - earlier)).astype(np.float64)
+        earlier, later = self.voted[:, math.floor(step)], self.voted[:, math.ceil(step)]
+        return np.round(earlier + step % 1 * (later - earlier)).astype(np.float64)
 
     def crowd(self, rng: np.random.Generator, count: int, by: float = np.inf) -> Reports:
         """Reports from `count` different people of the usual crowd, who voted by the hour `by`."""

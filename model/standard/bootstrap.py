@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from model.arrays import FloatArray, IntArray
 from model.fit import QUANTILES, Band, Counts
 from model.inputs import Reports
+from model.standard.day import interpolation, slope_of, trend_of
 from model.standard.effects import by_mode, sum_by
 from model.standard.posterior import Moment, Posterior
+from model.standard.trend import Trend
 
 REPLICATES = 1000
 _SEED = 66
@@ -23,18 +25,20 @@ def bootstrap(
     fitted: Posterior, reports: Reports, now: Moment, close: Moment, hours: FloatArray
 ) -> tuple[Counts, Counts, Band]:
     """The counts so far and at closing, and the city's curve at `hours`."""
-    prior = fitted.prior
+    prior, city = fitted.prior, fitted.city
     # One seed, and draws in a fixed order: a refit moves only as far as its reports do.
     rng = np.random.default_rng(_SEED)
-    shocks = _normals(rng, now.shared.shape[1])
+    trends = _trends(rng, city.trend)
+    errors = city.with_trend @ (trends - city.trend.mean).T
+    root = np.linalg.cholesky(city.factor_covariance)
+    errors[: len(root)] += root @ _normals(rng, len(root))
+    city_errors = errors.astype(np.float32)
     ward_shocks = _normals(rng, (prior.ward.max() + 1) * now.ward.shape[1])
     own_shocks = _normals(rng, len(prior.ward))
-    trends, bend = _trends(fitted, shocks)
 
     def draw(moment: Moment, own_errors: Draws) -> Draws:
         wards = by_mode(moment.ward, prior.ward, prior.ward.max() + 1).astype(np.float32)
-        logs = own_errors + moment.shared.astype(np.float32) @ shocks + wards @ ward_shocks
-        logs += (bend @ moment.interpolation).astype(np.float32)
+        logs = own_errors + moment.city.astype(np.float32) @ city_errors + wards @ ward_shocks
         logs += moment.log_count.astype(np.float32)[:, None]
         counts: Draws = np.exp(logs.clip(max=25, out=logs), out=logs)
         return counts
@@ -69,19 +73,21 @@ def _normals(rng: np.random.Generator, rows: int) -> Draws:
     return np.hstack([half, -half])
 
 
-def _trends(fitted: Posterior, shocks: Draws) -> tuple[FloatArray, FloatArray]:
-    """Each replicate's trend, and how far that is from its linear approximation.
-
-    The curve is not linear in the rates, so each replicate is refitted to stay with the reports.
-    """
-    day, city = fitted.day, fitted.city
-    errors = (city.parameter_root @ shocks[: len(city.parameters)]).T
-    linear = day.trend(city.parameters) + errors @ day.slope(city.parameters).T
-    trends = day.trend(city.parameters + errors)
-    for _ in range(2):
-        errors -= ((trends - linear) @ city.trend_gain.T).clip(-1, 1)
-        trends = day.trend(city.parameters + errors)
-    return trends, trends - linear
+def _trends(rng: np.random.Generator, trend: Trend) -> FloatArray:
+    """(replicates, knots). A curve is not linear in its rates, so each is refitted twice."""
+    shocks = _normals(rng, trend.parameters.shape[1]).T
+    sort_of = np.searchsorted(
+        trend.chance.cumsum()[:-1], (rng.permutation(REPLICATES) + 0.5) / REPLICATES
+    )
+    roots, slopes = np.linalg.cholesky(trend.parameter_covariance), slope_of(trend.parameters)
+    trends = np.empty((REPLICATES, len(trend.mean)))
+    for sort in np.unique(sort_of):
+        best, errors = trend.parameters[sort], shocks[sort_of == sort] @ roots[sort].T
+        aim = trend_of(best) + errors @ slopes[sort].T
+        for _ in range(2):
+            errors -= ((trend_of(best + errors) - aim) @ trend.gain[sort].T).clip(-1, 1)
+        trends[sort_of == sort] = trend_of(best + errors)
+    return trends
 
 
 def _highest(reports: Reports, chosen: np.ndarray, precincts: int) -> FloatArray:
@@ -134,17 +140,17 @@ def _curve(
     at_close: Counts,
 ) -> Band:
     """Each replicate's trend, stretched through its own counts now and at closing."""
-    interpolation = fitted.day.interpolation(hours)
+    between_knots = interpolation(fitted.knots, hours)
     now = int(np.abs(hours - as_of).argmin())
 
     def stretch(trend: FloatArray, early: FloatArray, late: FloatArray) -> FloatArray:
-        cast = interpolation @ np.exp(trend).T
+        cast = between_knots @ np.exp(trend).T
         ahead = (cast - cast[now]).clip(0) / np.maximum(cast[-1] - cast[now], 1e-12)
         curve: FloatArray = early * np.minimum(cast / cast[now], 1) + (late - early) * ahead
         curve[-1] = late
         return np.minimum(curve, late)
 
-    best = fitted.day.trend(fitted.city.parameters)[None]
+    best = fitted.city.trend.mean[None]
     estimate = stretch(best, so_far.city.estimate, at_close.city.estimate)[:, 0]
     totals = (counts.ward_replicates.sum(axis=1) for counts in (so_far, at_close))
     return _band(estimate, stretch(trends, *totals))

@@ -6,6 +6,7 @@ from model.arrays import FloatArray
 from model.fit import ReportChecks
 from model.inputs import Reports
 from model.standard.effects import sum_by
+from model.standard.noise import log_number
 from model.standard.posterior import Moment, Posterior
 
 
@@ -13,7 +14,7 @@ def check_reports(
     fitted: Posterior, reports: Reports, close: Moment, final_count: FloatArray
 ) -> ReportChecks:
     residuals = fitted.residuals
-    expected = np.log(np.maximum(reports.number, 1) - 0.5) - residuals.left_out
+    expected = log_number(reports.number) - residuals.left_out
     margin = 1.96 * np.sqrt(residuals.doubt + fitted.noise)
     # Leaving a report out moves anything by its covariance with that report's fitted value.
     pull = fitted.weight * residuals.left_out
@@ -34,6 +35,6 @@ def _covariance_with_total(
     through_ward = effects.inherited @ (ward_root @ ward_total[:, :, None])[effects.ward]
     own = effects.precincts.covariance[:, :, 0] * final_count[fitted.reported, None]
     local = (own + through_ward[:, :, 0])[np.searchsorted(fitted.reported, reports.precinct)]
-    shared = fitted.residuals.shocks @ (final_count @ close.shared)
-    covariance: FloatArray = shared + (fitted.residuals.modes * local).sum(axis=1)
+    shared = fitted.residuals.columns @ (final_count @ close.city @ fitted.city.covariance)
+    covariance: FloatArray = shared + np.vecdot(fitted.modes, local)
     return covariance

@@ -33,16 +33,20 @@ class Effects:
     precincts: Level  # whose mean is for a ward effect of zero
     wards: Level
     inherited: FloatArray  # (precincts, modes, modes): how much of its ward's effect it keeps
+    # Of each precinct's own and ward effects together, given c:
+    covariance: FloatArray
+    response: FloatArray
     information: FloatArray  # table' V^-1 table, with V the covariance of the reports given c
 
-    def response(self) -> FloatArray:
-        """Of each precinct's own and ward effects together."""
-        return self.precincts.response + self.inherited @ self.wards.response[self.ward]
 
-    def covariance(self) -> FloatArray:
-        """Of each precinct's own and ward effects together, given c."""
-        from_ward = self.inherited @ self.wards.covariance[self.ward] @ self.inherited.mT
-        return self.precincts.covariance + from_ward
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Each report against what all the others imply."""
+
+    left_out: FloatArray
+    doubt: FloatArray  # the variance of what they imply
+    unfitted: FloatArray  # one less its leverage
+    columns: FloatArray  # how its fitted value moves with c
 
 
 def eliminate(
@@ -70,7 +74,30 @@ def eliminate(
     score = sum_by(ward, inherited.mT @ score, len(ward_variance))
     wards = _condition(precision, score, ward_variance)
     information -= _flat(score).T @ _flat(wards.response)
-    return Effects(ward, precincts, wards, inherited, information)
+
+    covariance = precincts.covariance + inherited @ wards.covariance[ward] @ inherited.mT
+    response = precincts.response + inherited @ wards.response[ward]
+    return Effects(ward, precincts, wards, inherited, covariance, response, information)
+
+
+def leave_one_out(
+    table: FloatArray,
+    modes: FloatArray,
+    weight: FloatArray,
+    precinct: IntArray,
+    effects: Effects,
+    mean: FloatArray,
+    covariance: FloatArray,
+) -> Residuals:
+    """Given the posterior `mean` and `covariance` of c."""
+    rest = by_mode(modes, precinct, len(effects.ward)) @ _flat(effects.response)
+    np.subtract(table, rest, out=rest)
+    local = 1 - weight * np.vecdot(modes, np.matvec(effects.covariance[precinct], modes))
+    shared = weight * np.vecdot(rest[:, :-1] @ covariance, rest[:, :-1])
+    # The loess may smooth a lone report over, and then `covariance` overstates its leverage.
+    unfitted = np.maximum(local - shared, 0.1 * local)
+    left_out = rest @ np.append(-mean, 1) / unfitted
+    return Residuals(left_out, (1 - unfitted) / (weight * unfitted), unfitted, rest[:, :-1])
 
 
 def by_mode(values: FloatArray, group: IntArray, groups: int) -> "csr_array[np.float64]":

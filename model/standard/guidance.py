@@ -16,11 +16,11 @@ SUGGESTIONS = 30
 def ask_next(fitted: Posterior, reports: Reports, now: Moment) -> tuple[tuple[int, float], ...]:
     """Precincts, best first, with the width of the city's interval after each, against now."""
     ward, count = fitted.prior.ward, np.exp(now.log_count)
-    own = (now.own**2).sum(axis=1)
-    variance = (now.shared**2).sum(axis=1) + (now.ward**2).sum(axis=1) + own + now.report_variance
+    shared, own = now.city @ fitted.city.covariance, np.vecdot(now.own, now.own)
+    variance = np.vecdot(shared, now.city) + np.vecdot(now.ward, now.ward) + own
+    variance += now.report_variance
     ward_totals = sum_by(ward, count[:, None] * now.ward, ward.max() + 1)
-    with_total = now.shared @ (count @ now.shared) + (now.ward * ward_totals[ward]).sum(axis=1)
-    with_total += own * count
+    with_total = shared @ (count @ now.city) + np.vecdot(now.ward, ward_totals[ward]) + own * count
     total = at_first = count @ with_total
 
     is_open = np.ones(len(ward), dtype=bool)
@@ -29,9 +29,7 @@ def ask_next(fitted: Posterior, reports: Reports, now: Moment) -> tuple[tuple[in
     chosen = []
     for update in updates:
         best = int(np.where(is_open, with_total**2 / variance, -1).argmax())
-        covariance = now.shared @ now.shared[best] + (ward == ward[best]) * (
-            now.ward @ now.ward[best]
-        )
+        covariance = shared @ now.city[best] + (ward == ward[best]) * (now.ward @ now.ward[best])
         sd = np.sqrt(variance[best])
         update[:] = (covariance - updates[:, best] @ updates) / sd
         gain = with_total[best] / sd

@@ -13,7 +13,7 @@ from model.inputs import Place
 
 MOST_ELECTIONS = 40
 # The kernel's weights before any history is seen, in the order of `_likenesses`.
-_PRECINCT_WEIGHTS = np.array([0.1, 0.02, 0.004, 0.006, 0.003, 0.002, 0.004, 0.004])
+_PRECINCT_WEIGHTS = np.array([0.1, 0.02, 0.004, 0.006, 0.003, 0.002, 0.004, 0.004, 0.005])
 _CITY_WEIGHTS = np.array([4.0, 0.02, 0.01, 0.1, 0.15, 0.05, 0.05, 0.001])
 _MEMORY_YEARS = 5.0
 _FREAK_SDS = 5.0
@@ -29,6 +29,7 @@ class Prediction:
     relevance: FloatArray  # a weight per election, adding up to 1
     city_log_count: float
     city_log_sd: float
+    elasticity: FloatArray  # how each log share grows with the city's log count
 
 
 def predict(place: Place) -> Prediction | None:
@@ -49,21 +50,29 @@ def predict(place: Place) -> Prediction | None:
     shares -= centre
 
     likenesses = _likenesses(year, kind, level)
-    kernel = _fit_kernel(likenesses, shares[known.any(axis=1)], _PRECINCT_WEIGHTS, worth=0.25)
+    totals = np.log(np.exp(shares + centre + level).sum(axis=0))
+    city_log_count, city_log_sd = _predict_city(likenesses, totals)
+    # A big election also draws a different electorate from a small one.
+    bigness = np.append(totals, city_log_count) - totals.mean()
+    by_bigness = likenesses[1] * bigness[:, None]
+    likenesses = np.vstack([likenesses, [by_bigness * bigness]])
+    weights = _fit_weights(likenesses, shares[known.any(axis=1)], _PRECINCT_WEIGHTS, worth=0.25)
+    kernel = np.tensordot(weights, likenesses, 1)
     known &= ~_freaks(shares, kernel[:-1, :-1])
     shares, gap_variance = _fill_gaps(shares, known, kernel)
 
     root = np.linalg.cholesky(kernel)
     innovations = shares @ np.linalg.inv(root[:-1, :-1]).T
     relevance = np.exp((year[:-1] - year[:-1].max()) / _MEMORY_YEARS)
-    totals = np.log(np.exp(shares + centre + level).sum(axis=0))
     return Prediction(
         np.where(known.any(axis=1), innovations @ root[-1, :-1] + centre, np.nan),
         gap_variance,
         float(root[-1, -1] ** 2),
         innovations * root[-1, -1],
         relevance / relevance.sum(),
-        *_predict_city(likenesses, totals),
+        city_log_count,
+        city_log_sd,
+        weights[-1] * shares @ np.linalg.solve(kernel[:-1, :-1], by_bigness[:-1, -1]),
     )
 
 
@@ -100,7 +109,7 @@ def _likenesses(year: FloatArray, kind: np.ndarray, level: FloatArray) -> FloatA
     )
 
 
-def _fit_kernel(
+def _fit_weights(
     likenesses: FloatArray, series: FloatArray, usual: FloatArray, worth: float
 ) -> FloatArray:
     """Multiplicative updates of the weights, whose `usual` values are `worth` so many elections."""
@@ -114,7 +123,7 @@ def _fit_kernel(
         seen += worth * usual / weights**2
         expected += worth / weights
         weights = weights * np.sqrt(seen / expected)
-    return np.tensordot(weights, likenesses, 1)
+    return weights
 
 
 def _freaks(shares: FloatArray, kernel: FloatArray) -> BoolArray:
@@ -147,7 +156,8 @@ def _fill_gaps(
 def _predict_city(likenesses: FloatArray, totals: FloatArray) -> tuple[float, float]:
     """The same regression for the city's log total, whose swings are far larger."""
     swings = totals - totals.mean()
-    kernel = _fit_kernel(likenesses, swings[None], _CITY_WEIGHTS, worth=2.0)
+    weights = _fit_weights(likenesses, swings[None], _CITY_WEIGHTS, worth=2.0)
+    kernel = np.tensordot(weights, likenesses, 1)
     gain = np.linalg.solve(kernel[:-1, :-1], kernel[:-1, -1])
     variance = kernel[-1, -1] - gain @ kernel[:-1, -1]
     return float(totals.mean() + gain @ swings), float(np.sqrt(variance))

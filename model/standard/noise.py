@@ -31,9 +31,11 @@ def leftover_counting_variance(share_cast: FloatArray, final_count: FloatArray) 
     return variance
 
 
-def report_variance(
-    share_cast: FloatArray, share_per_hour: FloatArray, final_count: FloatArray
-) -> FloatArray:
-    """Of log(number) about its precinct's curve: counting, a rounded time, and small slips."""
-    clock = np.log1p(_CLOCK_SD_HOURS * share_per_hour / share_cast)
-    return leftover_counting_variance(share_cast, final_count) + clock**2 + _NUMBER_SD**2
+def slip_variance(share_cast: FloatArray, share_per_hour: FloatArray) -> FloatArray:
+    """What a rounded time and a loosely remembered number add to log(number)."""
+    return np.log1p(_CLOCK_SD_HOURS * share_per_hour / share_cast) ** 2 + _NUMBER_SD**2
+
+
+def log_number(number: FloatArray) -> FloatArray:
+    """A reporter is one of those counted, so it is number - 1/2 whose log is unbiased."""
+    return np.log(np.maximum(number, 1) - 0.5)

@@ -4,12 +4,12 @@ import numpy as np
 
 from model.arrays import BoolArray, FloatArray
 
-USUAL_WRONG_SHARE = 0.03
-_USUAL_WORTH = 50  # in reports
+_USUAL_WRONG_SHARE, _USUAL_WORTH = 0.03, 50  # worth so many reports
 # An honest but careless report: a time or number from memory.
 _CARELESS_SHARE, _CARELESS_TIMES_NOISIER, _CARELESS_SD = 0.08, 6.0, 0.1
 # A wrong one is off by a Cauchy factor: a lost digit, another precinct, an invention.
 _WRONG_SCALE = 0.8
+_LEAST_WEIGHT = 1e-6
 
 
 def judge(
@@ -17,12 +17,16 @@ def judge(
     doubt: FloatArray,
     noise: FloatArray,
     vouched: BoolArray,
-    wrong_share: float,
+    wrong_before: FloatArray,
 ) -> tuple[FloatArray, FloatArray]:
     """Each report's probability of being wrong, and its pull on the fit, from 0 to 1.
 
     `residual` is against what all the other reports imply, and `doubt` is the variance of that.
+    The day's share of wrong reports is learned from the previous verdicts, `wrong_before`.
     """
+    wrong_share = (wrong_before.sum() + _USUAL_WORTH * _USUAL_WRONG_SHARE) / (
+        len(wrong_before) + _USUAL_WORTH
+    )
     careful = doubt + noise
     careless = doubt + _CARELESS_TIMES_NOISIER * noise + _CARELESS_SD**2
     scale = np.sqrt(_WRONG_SCALE**2 + careful)
@@ -43,11 +47,7 @@ def weight(pull: FloatArray, doubt: FloatArray, noise: FloatArray) -> FloatArray
 
     Scaling the precision by `pull` would not do: a precinct's only report would still be fitted.
     """
-    return pull / (noise + (1 - pull) * doubt)
-
-
-def share_wrong(wrong: FloatArray) -> float:
-    return float((wrong.sum() + _USUAL_WORTH * USUAL_WRONG_SHARE) / (len(wrong) + _USUAL_WORTH))
+    return np.maximum(pull / (noise + (1 - pull) * doubt), _LEAST_WEIGHT)
 
 
 def _normal(residual: FloatArray, variance: FloatArray) -> FloatArray:

@@ -3,7 +3,8 @@
 Its covariance is factors + a ward effect + a variance per precinct, and is never formed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from model.standard.neighbours import neighbour_factors
 
 MOST_FACTORS = 20
 TRAITS = 4
+HET = 0
+EL = 1
+ES = 0.2
 _PRECINCTS_PER_FACTOR = 8
 _RECENT_ELECTIONS = 8
 # How the between-ward variance of history's novelty is dealt out. The parts exceed one because
@@ -38,10 +42,16 @@ class Prior:
     factors: tuple[FloatArray, ...]
     traits: FloatArray  # (precincts, traits), standardized: what voters' hours may depend on
     ward_variance: float
+    local_variance: float  # of the ward and neighbour effects together
     own_variance: FloatArray
     ceiling: FloatArray  # infinite where unknown
     city_log_count: float
     city_log_sd: float
+    elasticity: FloatArray  # how each log share grows with the city's log count
+
+    def given_city(self, log_count: float) -> Self:
+        surprise = np.clip(log_count - self.city_log_count, -1, 1)
+        return replace(self, log_share=self.log_share + EL * surprise * self.elasticity)
 
 
 def precinct_prior(place: Place) -> Prior:
@@ -57,8 +67,10 @@ def precinct_prior(place: Place) -> Prior:
     size = log_count - log_count.mean()
     traits = np.column_stack([swings[:, :TRAITS], _SIZE_SD * size])
     neighbours = neighbour_factors(place, traits)
+    neighbours *= (novelty / novelty.mean())[:, None] ** HET
     factors = [swings, np.sqrt(_NEIGHBOUR_PART * wards_variance) * neighbours]
-    known_causes = [_SIZE_SD * size]
+    elasticity = past.elasticity * has_history
+    known_causes = [_SIZE_SD * size, ES * elasticity]
 
     registered = np.where(place.registered > 0, place.registered, np.nan)
     if np.isfinite(registered).any() and has_history.any():
@@ -82,10 +94,12 @@ def precinct_prior(place: Place) -> Prior:
         factors=tuple(f - share @ f for f in (*factors, np.column_stack(known_causes))),
         traits=traits / np.maximum(traits.std(axis=0), 1e-6),
         ward_variance=_WARD_PART * wards_variance,
+        local_variance=(_WARD_PART + _NEIGHBOUR_PART) * wards_variance,
         own_variance=own_variance,
         ceiling=_ceiling(place),
         city_log_count=city_log_count,
         city_log_sd=city_log_sd,
+        elasticity=elasticity - share @ elasticity,
     )
 
 
@@ -100,6 +114,7 @@ def _without_history(place: Place) -> Prediction:
         relevance=np.zeros(0),
         city_log_count=float(np.log(voters * place.precinct_count)),
         city_log_sd=0.8 if len(registered) else 3.0,
+        elasticity=np.zeros(place.precinct_count),
     )
 
 

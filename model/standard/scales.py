@@ -5,39 +5,88 @@ the effects heavy tails: a swing that history never saw is believed once reports
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from model.arrays import FloatArray, IntArray
+from model.standard import noise
+from model.standard.city import City
+from model.standard.design import families
+from model.standard.effects import Effects
+from model.standard.prior import Prior
 
-FACTOR_WORTH = 6.0
-DAY_WORTH = 4.0
-WARD_WORTH = 10.0
-OWN_WORTH = 30.0
-PRECINCT_WORTH = 6.0
-NOISE_WORTH = 30.0
+_FACTOR_WORTH, _WARD_WORTH, _OWN_WORTH, _PRECINCT_WORTH, _NOISE_WORTH = 6, 10, 30, 6, 30
+# The places that report are the steadiest, so their calm says little about the rest.
+_CALMEST = 0.0
+_CALMEST_OWN = 0.0
+# Usual standard deviations of the timing modes.
+_OWN_TIMING_SD = np.array([0.12, 0.08, 0.06])
+_WARD_TIMING_SD = np.array([0.1, 0.06, 0.03])
 
 
 @dataclass(frozen=True, eq=False)
 class Scales:
-    """The current variances. Reported precincts only: the rest follow `own`."""
-
-    day: FloatArray  # by parameter
-    factors: FloatArray  # by coefficient
+    factors: FloatArray  # by coefficient, alike within a family
     ward: FloatArray  # by mode
     own: FloatArray  # by mode
-    precinct: FloatArray  # of each reported precinct's final count, on top of `own`
+    precinct: FloatArray  # of each precinct's final count, on top of `own`
     noise: float
 
+    @classmethod
+    def usual(cls, prior: Prior) -> Self:
+        by_mode = np.ones(noise.MODES)
+        return cls(np.ones(len(families(prior))), by_mode, by_mode, np.ones(len(prior.ward)), 1.0)
 
-def rescale(squares: FloatArray, determined: FloatArray, worth: float) -> FloatArray:
-    """MacKay's update, from effects' summed squares and how many of them the data determine."""
-    return (worth + squares) / (worth + determined)
+    def ward_variance(self, prior: Prior) -> FloatArray:
+        """(wards, modes)"""
+        usual = np.append(prior.ward_variance, _WARD_TIMING_SD**2)
+        return np.tile(usual * self.ward, (prior.ward.max() + 1, 1))
+
+    def own_variance(self, prior: Prior, city_log_count: float) -> FloatArray:
+        """(precincts, modes)"""
+        counting = noise.counting_variance_per_mode(np.exp(city_log_count + prior.log_share))
+        timing = _OWN_TIMING_SD**2 + counting[:, None]
+        return np.column_stack([prior.own_variance * self.precinct, timing]) * self.own
 
 
-def rescale_families(
-    mean: FloatArray, variance: FloatArray, scale: FloatArray, family: IntArray, worth: float
-) -> FloatArray:
-    """For coefficients with this posterior, whose prior variance is now `scale` and usually 1."""
-    squares, determined = np.bincount(family, mean**2), np.bincount(family, 1 - variance / scale)
-    return rescale(squares.astype(float), determined.astype(float), worth)[family]
+def rescale(
+    scales: Scales,
+    prior: Prior,
+    reported: IntArray,
+    effects: Effects,
+    city: City,
+    noise_squares: float,
+    noise_count: float,
+) -> Scales:
+    """One M-step. Each effect enters as its square and how far the reports determine it."""
+    family = families(prior)
+    count = len(family)
+    determined = 1 - np.diag(city.covariance)[:count] / scales.factors
+    sums = (np.bincount(family, term)[family] for term in (city.mean[:count] ** 2, determined))
+    factors = _mackay(*sums, worth=_FACTOR_WORTH)
+
+    variance, response = scales.ward_variance(prior), effects.wards.response
+    wards = response @ city.residual
+    doubt = np.vecdot(response[..., :-1] @ city.covariance, response[..., :-1])
+    doubt += effects.wards.covariance.diagonal(axis1=1, axis2=2)
+    squares, determined = wards**2 / variance * scales.ward, 1 - doubt / variance
+    ward = _mackay(squares.sum(axis=0), determined.sum(axis=0), worth=_WARD_WORTH)
+
+    variance = scales.own_variance(prior, city.origin[-1])[reported]
+    squares = (effects.response @ city.residual - wards[effects.ward]) ** 2 / variance
+    determined = 1 - effects.precincts.covariance.diagonal(axis1=1, axis2=2) / variance
+    own = _mackay(squares.sum(axis=0) * scales.own, determined.sum(axis=0), worth=_OWN_WORTH)
+    precinct = scales.precinct.copy()
+    squares = squares[:, 0] * precinct[reported]
+    precinct[reported] = _mackay(squares, determined[:, 0], worth=_PRECINCT_WORTH)
+
+    noisier = (_NOISE_WORTH + noise_squares * scales.noise) / (_NOISE_WORTH + noise_count)
+    return Scales(
+        factors.clip(_CALMEST), ward.clip(_CALMEST), own.clip(_CALMEST_OWN), precinct, noisier
+    )
+
+
+def _mackay(squares: FloatArray, determined: FloatArray, worth: float) -> FloatArray:
+    """MacKay's fixed-point form of the EM update for a variance, which settles much sooner."""
+    return (worth + squares) / (worth + determined.clip(0))

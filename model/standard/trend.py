@@ -9,17 +9,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import FloatArray
-from model.standard.day import Day
+from model.standard.day import Days, slope_of, trend_of
 from model.standard.loess import loess_matrix
 
 SPANS = (0.2, 0.35, 0.6, 1.0)
-_ANCHORS_PER_WINDOW = 4
+_ANCHORS_PER_WINDOW = 6
+_NEWTON_STEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    origin: FloatArray  # the current trend
     precision: FloatArray
     score: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Trend:
+    """The posterior of the log of the city's count at the knots: a mixture over sorts of day."""
+
+    mean: FloatArray
+    covariance: FloatArray  # within a sort of day
+    # By sort of day:
+    chance: FloatArray
+    parameters: FloatArray
+    parameter_covariance: FloatArray
+    gain: FloatArray  # (parameters, knots): the fit's answer to a shift in the reports
 
 
 def loess_fixed_point(
@@ -50,22 +65,40 @@ def smooth(knots: FloatArray, weight: FloatArray, evidence: Evidence) -> Evidenc
     anchors = np.unique(np.linspace(0, len(seen) - 1, int(_ANCHORS_PER_WINDOW / span) + 1).round())
     reading = np.zeros((len(anchors), len(knots)))
     reading[:, seen] = fits[span][anchors.astype(int)]
-    # The loess at its anchors is reading @ score, whose mean is reading @ precision @ a.
-    response = reading @ evidence.precision
-    gain = response.T @ np.linalg.pinv(response @ reading.T, hermitian=True, rcond=1e-10)
-    return Evidence(gain @ response, gain @ reading @ evidence.score)
+    return _restrict(evidence, reading)
 
 
-def steady(
-    day: Day, start: FloatArray, variance: FloatArray, evidence: Evidence
-) -> tuple[FloatArray, FloatArray]:
-    """The day's most probable parameters and their covariance, by Gauss-Newton from `start`."""
-    parameters, origin = start, day.trend(start)
-    for _ in range(4):
-        slope = day.slope(parameters)
-        score = evidence.score - evidence.precision @ (day.trend(parameters) - origin)
-        covariance = np.linalg.inv(slope.T @ evidence.precision @ slope + np.diag(1 / variance))
-        step = covariance @ (slope.T @ score - parameters / variance)
+def _restrict(evidence: Evidence, reading: FloatArray) -> Evidence:
+    """The likelihood of reading @ score alone: an orthogonal projection, once it is whitened."""
+    values, vectors = np.linalg.eigh(evidence.precision)
+    informed = values > 1e-9 * max(values[-1], 1)
+    root = vectors[:, informed] * np.sqrt(values[informed])
+    directions, sizes, _ = np.linalg.svd((reading @ root).T, full_matrices=False)
+    directions = directions[:, sizes > 1e-9 * sizes.max(initial=0)]
+    kept, whitened = root @ directions, evidence.score @ root / values[informed]
+    return Evidence(evidence.origin, kept @ kept.T, kept @ (whitened @ directions))
+
+
+def steady(days: Days, start: FloatArray, evidence: Evidence) -> Trend:
+    """Fit each sort of day by Gauss-Newton from `start`, and weigh them by Laplace's method."""
+    parameters = start
+    for _ in range(_NEWTON_STEPS):
+        slope, departure = slope_of(parameters), trend_of(parameters) - evidence.origin
+        gradient = np.vecmat(evidence.score - departure @ evidence.precision, slope)
+        gradient -= np.matvec(days.precision, parameters - days.mean)
+        covariance = np.linalg.inv(slope.mT @ evidence.precision @ slope + days.precision)
+        step = np.matvec(covariance, gradient)
         # The linearization holds only while no rate changes by much.
-        parameters = parameters + step / max(1, np.abs(day.loadings @ step[1:]).max())
-    return parameters, covariance
+        parameters = parameters + step / np.abs(step[:, 1:]).max(axis=1, keepdims=True).clip(1)
+
+    departure, strayed = trend_of(parameters) - evidence.origin, parameters - days.mean
+    fit = np.vecdot(departure, evidence.score - departure @ evidence.precision / 2)
+    fit -= np.vecdot(strayed, np.matvec(days.precision, strayed)) / 2
+    fit += np.linalg.slogdet(covariance @ days.precision).logabsdet / 2
+    chance = days.chance * np.exp(fit - fit.max())
+    chance /= chance.sum()
+
+    mean = chance @ departure
+    within = np.tensordot(chance, slope @ covariance @ slope.mT, 1)
+    gain = covariance @ slope.mT @ evidence.precision
+    return Trend(evidence.origin + mean, within, chance, parameters, covariance, gain)

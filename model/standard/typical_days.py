@@ -25,3 +25,4 @@ WORKING_DAY = PastDay(
         ]
     ),
 )
+TYPICAL_DAYS = (WORKING_DAY,)

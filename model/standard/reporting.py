@@ -1,0 +1,49 @@
+"""Where reports come from is itself evidence: a place that turns out also sends more of them.
+
+Reports are taken as gamma-Poisson about (voters) x (a keenness unrelated to turnout). To first
+order, that shifts a log share by its variance times the log of its reports against those expected.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import FloatArray
+from model.inputs import Reports
+from model.standard.prior import Prior
+
+# Gamma shapes: keenness differs far more between wards than within one.
+_WARD_SHAPE, _PRECINCT_SHAPE = 1.0, 2.0
+# The keen may also surge or slump together. The reports decide, from zero with this s.d.
+_KEENNESS_SD = 0.025
+WM = 1.0
+OM = 1.0
+KT = 1.0
+
+
+def given_reporting(prior: Prior, reports: Reports) -> Prior:
+    share = np.exp(prior.log_share)
+    sent = np.bincount(reports.precinct, minlength=len(share)).astype(float)
+    # A poll worker's many rows are one person's zeal.
+    sent = sent.clip(max=np.quantile(sent[sent > 0], 0.9, method="lower"))
+    expected = share * sent.sum()
+
+    by_ward = (np.bincount(prior.ward, count) for count in (sent, expected))
+    keenness = _log_ratio(*by_ward, shape=_WARD_SHAPE)[prior.ward]
+    own = _log_ratio(sent, expected * np.exp(keenness), shape=_PRECINCT_SHAPE)
+    keenness -= share @ keenness
+
+    shift = (
+        WM * _WARD_SHAPE * prior.local_variance * keenness
+        + OM * _PRECINCT_SHAPE * prior.own_variance * own
+    )
+    return replace(
+        prior,
+        log_share=prior.log_share + shift - share @ shift,
+        factors=(*prior.factors, _KEENNESS_SD * keenness[:, None]),
+        traits=np.column_stack([prior.traits, KT * keenness]),
+    )
+
+
+def _log_ratio(seen: FloatArray, expected: FloatArray, shape: float) -> FloatArray:
+    return np.log((seen + shape) / (expected + shape))

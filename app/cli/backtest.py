@@ -1,44 +1,17 @@
 """turnout backtest"""
 
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import orjson
 import typer
 
+from app.errors import InputError
 from app.settings import Model
 
 if TYPE_CHECKING:
     from app.estimates.backtest import FinishedDay, Summary, Trial
-
-_ROWS = {
-    "estimate": ("Estimate", "{:,.0f}"),
-    "total_error": ("Total error", "{:.1f}%"),
-    "total_held": ("Total inside its interval", "{:.0f}%"),
-    "ward_error": ("Ward error", "{:.1f}%"),
-    "precinct_error": ("Precinct error", "{:.1f}%"),
-    "coverage_50": ("Ward coverage at 50%", "{:.0f}%"),
-    "coverage_80": ("Ward coverage at 80%", "{:.0f}%"),
-    "coverage_95": ("Ward coverage at 95%", "{:.0f}%"),
-    "precinct_coverage": ("Precinct coverage at 95%", "{:.0f}%"),
-    "interval_score": ("Ward interval score", "{:.0f}"),
-    "rank_correlation": ("Wards ranked by change", "{:.2f}"),
-    **{
-        f"{key}_{part}": (f"{name}: {words}", form)
-        for key, name in [
-            ("forecast_12", "Forecast at 12:00"),
-            ("forecast_15", "Forecast at 15:00"),
-            ("so_far", "So far, hourly"),
-        ]
-        for part, words, form in [
-            ("error", "error", "{:.1f}%"),
-            ("held", "inside", "{:.0f}%"),
-            ("width", "width", "{:.0f}%"),
-        ]
-    },
-    "refit_seconds": ("Refit, CPU time", "{:.2f} s"),
-}
+    from app.estimates.scorecard.review import Review
 
 
 def backtest(
@@ -47,17 +20,40 @@ def backtest(
         list[Model] | None, typer.Option(help="Score only this model. May be repeated.")
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write the scorecards as a page.")
+    ] = None,
 ) -> None:
     """Score the models against the results of finished elections."""
-    from app.estimates.backtest import Trial, means, summaries
+    from rich.console import Console
+    from rich.progress import Progress
 
+    from app.estimates.backtest import Trial, means, summaries
+    from app.estimates.scorecard.review import Review
+
+    if report and (report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()):
+        raise InputError(f"--report: {report} must be an .html file in a folder that exists.")
     models = [str(one) for one in Model if one in (model or Model)]
     days = [_read_day(folder) for folder in folders]
-    trials = [{name: Trial(day, name) for name in models} for day in days]
-    scores = [summaries(day, tried) for day, tried in zip(days, trials, strict=True)]
+    scores, details, reviews = [], [], []
+    with Progress(console=Console(stderr=True)) as progress:
+        task = progress.add_task("Scoring", total=len(days) * (len(models) + 4 * bool(report)))
+        for day in days:
+            trials = {}
+            for name in models:
+                trials[name] = Trial(day, name)
+                progress.advance(task)
+            scores.append(summaries(day, trials))
+            details.append(_day_json(day, trials, scores[-1]))
+            if report:
+                first = trials[models[0]]
+                reviews.append(
+                    Review.of(first, scores[-1], lambda x: progress.advance(task, 4 * x))
+                )
+        if report:
+            _write_report(report, reviews)
     if json:
-        detail = [_day_json(*one) for one in zip(days, trials, scores, strict=True)]
-        typer.echo(orjson.dumps({"days": detail, "means": means(scores)}))
+        typer.echo(orjson.dumps({"days": details, "means": means(scores)}))
         return
     for day, by_model in zip(days, scores, strict=True):
         _print(f"{day.election.setup.name}: {day.truth.city:,} voted in person", by_model)
@@ -72,7 +68,20 @@ def _read_day(folder: Path) -> "FinishedDay":
 
     contents = read_folder(folder)
     truth = Truth.of(contents.election, read_results(folder, contents.election))
+    if truth is None:
+        raise InputError(
+            f"{folder}: scoring needs results for nine precincts in ten, not all zero."
+        )
     return FinishedDay(contents.election, contents.reports, truth)
+
+
+def _write_report(path: Path, reviews: "list[Review]") -> None:
+    from app.web.scorecard.report import render_report
+
+    try:
+        path.write_text(render_report(reviews), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"--report: {path}: {error.strerror}.") from None
 
 
 def _day_json(
@@ -95,12 +104,11 @@ def _print(title: str, by_model: "dict[str, Summary]") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
+    from app.estimates.scorecard.wording import score_rows
+
     table = Table("", *(Column(name, justify="right") for name in by_model), box=None)
-    for key, (label, form) in _ROWS.items():
-        values = [scores.get(key, math.nan) for scores in by_model.values()]
-        cells = ["" if math.isnan(value) else form.format(value) for value in values]
-        if any(cells):
-            table.add_row(label, *cells)
+    for row in score_rows(by_model):
+        table.add_row(*row)
     console = Console(markup=False, highlight=False)
     console.print(title, style="bold")
     console.print(table, "")

@@ -1,7 +1,7 @@
 """Running the models on finished days, through the same path as a live estimate."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
@@ -12,12 +12,11 @@ from app.elections.setup import clock_time
 from app.errors import InputError
 from app.estimates.archive import Snapshot
 from app.estimates.fit import Estimator, arrived_by
-from app.estimates.scorecard.marks import CityMark, Final, Marks
+from app.estimates.scorecard.marks import FORECAST_MINUTES, CityMark, Final, Marks
 from app.estimates.scorecard.truth import LastTime, Truth
 from app.reports.report import Report
 
 SAME_AS_LAST_TIME = "same as last time"
-FORECAST_MINUTES = (12 * 60, 15 * 60)
 
 Summary = dict[str, float]  # scores by name, NaN where a model or a day has none
 
@@ -34,12 +33,10 @@ class FinishedDay:
 
 
 class Trial:
-    """One model on one day. `tick` is called after every fit."""
+    """One model on one day."""
 
-    def __init__(
-        self, day: FinishedDay, model: str, tick: Callable[[], None] = lambda: None
-    ) -> None:
-        self.day, self._tick = day, tick
+    def __init__(self, day: FinishedDay, model: str) -> None:
+        self.day = day
         self._estimator = Estimator(day.election, model)
         self._snapshots: dict[int, Snapshot] = {}
         started = time.process_time()
@@ -55,9 +52,7 @@ class Trial:
         self.marks = Marks.of(day.election, final, day.truth, day.last_time)
 
     def estimate(self, reports: Sequence[Report], minute: int) -> Snapshot:
-        snapshot = Snapshot.of(self._estimator.estimate(reports, minute))
-        self._tick()
-        return snapshot
+        return Snapshot.of(self._estimator.estimate(reports, minute))
 
     def at(self, minute: int) -> Snapshot:
         """The estimate that would have been live then."""

@@ -1,6 +1,7 @@
 """Published estimates in the database."""
 
 import datetime as dt
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, insert, select, text, update
@@ -75,13 +76,18 @@ def load_headlines(
     return [(row.id, row.headline) for row in rows]
 
 
-def load_snapshots(connection: Connection, election_id: int) -> list[Snapshot]:
-    """The first estimate published in each half hour, then the last one since closing."""
-    contents = connection.scalars(
-        select(snapshots.c.estimate)
-        .where(snapshots.c.election_id == election_id)
-        .order_by(snapshots.c.slot)
-    )
+def load_snapshots(
+    connection: Connection, election_id: int, minutes: Collection[int] | None = None
+) -> list[Snapshot]:
+    """The first estimate published in each half hour, then the last one since closing.
+
+    With `minutes`, only the half hours that hold them, and that last one.
+    """
+    kept = select(snapshots.c.estimate).where(snapshots.c.election_id == election_id)
+    if minutes is not None:
+        slots = [minute // SNAPSHOT_MINUTES for minute in minutes]
+        kept = kept.where(snapshots.c.slot.in_([*slots, _FINAL_SLOT]))
+    contents = connection.scalars(kept.order_by(snapshots.c.slot))
     return [unpack_snapshot(content) for content in contents]
 
 

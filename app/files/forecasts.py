@@ -53,9 +53,9 @@ def read_forecasts(data: bytes, name: str, layout: Layout) -> Forecasts:
     outcomes = [_outcomes(table, _column(table, one, "--outcome")) for one in layout.outcome]
     won = np.fmax.reduce(outcomes)
     chance = np.where(np.isnan(chances).all(axis=0), np.nan, np.nansum(chances, axis=0))
-    for index in np.flatnonzero(np.isnan(chance) & ~np.isnan(won)):
+    for index in np.flatnonzero(np.isnan(chance) & ~np.isnan(won)).tolist():
         raise table.error(index, "has an outcome but no probability.")
-    for index in np.flatnonzero(chance > 1 + _ROUNDING):
+    for index in np.flatnonzero(chance > 1 + _ROUNDING).tolist():
         raise table.error(index, "the probabilities add up to more than one.")
     given = np.flatnonzero(~np.isnan(chance))
     chance, won = chance[given], won[given]
@@ -117,7 +117,7 @@ def _probabilities(table: Table, column: int, whole: Table, percent: bool) -> Fl
         or _are_percentages(whole, column)
     ):
         values[bare] /= 100
-    for index in np.flatnonzero(values > 1):
+    for index in np.flatnonzero(values > 1).tolist():
         raise table.error(
             index,
             f"{heading}: {table.rows[index][column]} is more than certain. "
@@ -127,7 +127,7 @@ def _probabilities(table: Table, column: int, whole: Table, percent: bool) -> Fl
 
 
 def _are_percentages(table: Table, column: int) -> bool:
-    """Judged on every row, filtered out or not. One stray 1.2 or 45 among fractions is a mistake."""
+    """Judged on every row, filtered out or not. One stray 45 among fractions is a mistake."""
     values = np.full(len(table.rows), np.nan)
     for index, text in enumerate(table.texts(column)):
         with suppress(ValueError):

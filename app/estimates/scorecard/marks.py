@@ -14,6 +14,8 @@ from model import scores
 from model.arrays import FloatArray
 from model.fit import QUANTILES, Band
 
+FORECAST_MINUTES = (12 * 60, 15 * 60)  # when the forecast for closing is put to the test
+
 
 @dataclass(frozen=True)
 class CityMark:
@@ -141,9 +143,9 @@ def _where_estimated(truth: FloatArray, estimate: FloatArray) -> FloatArray:
 
 
 def change_since(election: Election, last: LastTime | None, wards: FloatArray) -> FloatArray:
-    """Each ward's ballots as a change from last time's, in percent, with today's mail added."""
+    """Each ward's ballots as a change from last time's, with today's mail added."""
     if last is None:
         return np.full(len(wards), np.nan)
     before = election.by_ward(last.ballots)
     gain = wards - election.by_ward(last.precincts)
-    return 100 * gain / np.where(before > 0, before, np.nan)
+    return gain / np.where(before > 0, before, np.nan)

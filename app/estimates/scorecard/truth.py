@@ -7,7 +7,6 @@ import numpy as np
 
 from app.elections.election import Election, Results
 from app.elections.labels import year_and_kind
-from app.errors import InputError
 from app.estimates.comparisons import Comparisons
 from app.estimates.figures import known_total
 from model.arrays import FloatArray
@@ -23,14 +22,11 @@ class Truth:
     city_by_minute: dict[int, int]
 
     @classmethod
-    def of(cls, election: Election, results: Results) -> Self:
+    def of(cls, election: Election, results: Results) -> Self | None:
+        """None unless nine precincts in ten have a result, and somebody voted."""
         city = _city_total(results.turnout)
         if not city:
-            counted = np.count_nonzero(results.turnout > 0)
-            raise InputError(
-                f"{election.slug}: the results have voters in {counted:,} of "
-                f"{len(election.precincts):,} precincts. Scoring needs nine in ten."
-            )
+            return None
         hourly = {minute: _city_total(counts) for minute, counts in sorted(results.hourly.items())}
         known = {minute: total for minute, total in hourly.items() if total}
         return cls(results.turnout, election.by_ward(results.turnout), city, known)

@@ -105,7 +105,7 @@ def mail(
         opened = open_official(stored.election, Purpose.MAIL, read_file(file), file.name, sheet)
         changed = with_mail(stored.election, _tally(opened, column))
         if not preview:
-            stored.save(changed, actor(), f"registration and mail from {file.name}")
+            stored.save_mail(changed, actor(), file.name)
     _conclude(preview)
 
 
@@ -165,17 +165,17 @@ def _precincts(
 def _tally(
     file: "OfficialFile", columns: Several, methods: Several = None, races: Several = None
 ) -> "Tally":
-    from app.files.layout import ROLE_NAMES, Role, distinct
+    from app.files.layout import ROLE_NAMES, Role
 
     table = file.table
     layout = file.suggest(
         {one: role for text, role in _roles(columns) for one in table.named(text)}
     )
-    known = distinct(table, layout.column(Role.METHOD))
+    known = layout.values(table, Role.METHOD)
     for text, role in _roles(methods):
         layout.methods[_starting(text, known, "--method")[0]] = role
     if races:
-        known = distinct(table, layout.column(Role.RACE))
+        known = layout.values(table, Role.RACE)
         layout.races = {one for text in races for one in _starting(text, known, "--race")}
     for column, role in sorted(layout.roles.items()):
         typer.echo(f"Column {column + 1}, {table.heading(column)}: {role}")

@@ -64,6 +64,11 @@ class Layout:
     def column(self, role: Role) -> int | None:
         return next(iter(self.columns(role)), None)
 
+    def values(self, table: Table, role: Role) -> list[str]:
+        """The methods or the races to choose among."""
+        most = MOST_METHODS if role is Role.METHOD else MOST_RACES
+        return _distinct(table, self.column(role))[:most]
+
 
 _METHOD_WORDS = {
     Role.PROVISIONAL: r"provisional|affidavit|^p$",
@@ -101,11 +106,13 @@ def suggest_layout(
     rolls = {column: _first_said(table.header[column], _ROLL_WORDS) for column in counts}
     if Role.BALLOTS in wanted:
         roles |= _vote_columns(table, [column for column in counts if not rolls[column]], setup)
-    for role in ROLLS:
-        if named := [column for column in counts if rolls[column] == role]:
+    elif any(rolls.values()):
+        for role in ROLLS:
+            named = [column for column in counts if rolls[column] == role]
             roles |= dict.fromkeys(_total_among(table, named), role)
-    if Role.BALLOTS not in wanted and not any(rolls.values()):
-        roles |= {one: Role.REGISTERED for one in counts if is_total(table.header[one])}
+    else:  # a column per party, and their total
+        totals = [column for column in counts if words(table.header[column]) == "total"]
+        roles |= dict.fromkeys(totals[:1], Role.REGISTERED)
     replaced = set(chosen.values())
     layout = Layout({c: role for c, role in roles.items() if role not in replaced} | chosen)
     suggest_values(table, layout)
@@ -114,16 +121,16 @@ def suggest_layout(
 
 def suggest_values(table: Table, layout: Layout) -> None:
     """Fill in what each method means and which races to count, where the layout does not say."""
-    for value in distinct(table, layout.column(Role.METHOD))[:MOST_METHODS]:
+    for value in layout.values(table, Role.METHOD):
         guess = Role.IGNORED if is_total(value) else _first_said(value, _METHOD_WORDS)
         if guess:
             layout.methods.setdefault(value, guess)
-    races = distinct(table, layout.column(Role.RACE))[:MOST_RACES]
+    races = layout.values(table, Role.RACE)
     if not layout.races.intersection(races):
         layout.races = set(_top_office(races))
 
 
-def distinct(table: Table, column: int | None) -> list[str]:
+def _distinct(table: Table, column: int | None) -> list[str]:
     """A column's values in order of appearance, without blanks or repeated headers."""
     skipped = ("", "" if column is None else table.header[column])
     return [value for value in dict.fromkeys(table.texts(column)) if value not in skipped]
@@ -159,7 +166,7 @@ def _holds_counts(sample: Table, column: int) -> bool:
 def _grouping_columns(table: Table, columns: list[int]) -> dict[int, Role]:
     roles: dict[Role, int] = {}
     for column in columns[:20]:
-        heading, values = table.header[column], distinct(table, column)
+        heading, values = table.header[column], _distinct(table, column)
         named = says(heading, r"method|\bmode\b|^(vote |ballot |count )?type$|counting group")
         known = [one for one in values[:MOST_METHODS] if _first_said(one, _METHOD_WORDS)]
         spelled_out = sum(len(one) > 2 for one in known) > len(values) / 2

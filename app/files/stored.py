@@ -1,12 +1,14 @@
 """Set-up's changes to the database. Each is one transaction, logged with who made it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection
 
 from app.db import Database
 from app.elections import store
-from app.elections.election import Election, Results
+from app.elections.election import Election, Mail, Results
 from app.elections.parts import parts_of
 from app.elections.setup import Setup
 from app.elections.store import Listing, Visibility
@@ -17,12 +19,12 @@ from app.files.export import folder_files
 from app.files.folder import Folder
 from app.files.readiness import Level, check_readiness
 from app.files.succession import blank_election, next_election
-from app.packing import pack
+from app.packing import pack, unpack
 from app.reports.doubts import doubt_about
 from app.reports.moderation import Actor, load_acts, log_act
 from app.reports.store import add_file_reports, load_reports
 
-IMPORT, SET_UP = "import", "set up"
+IMPORT, SET_UP, UPDATE_MAIL = "import", "set up", "update mail"
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,19 @@ class Stored:
     election: Election
 
     def save(self, changed: Election, actor: Actor, subject: str) -> None:
+        self._save(changed, actor, SET_UP, subject)
+
+    def save_mail(self, changed: Election, actor: Actor, file_name: str) -> None:
+        """Mail counts change on the day itself, so the log keeps what would undo it."""
+        before = {"precincts": list(self.election.precinct_index), "mail": vars(self.election.mail)}
+        subject = f"registration and mail from {file_name}"
+        self._save(changed, actor, UPDATE_MAIL, subject, unpack(pack(before)))
+
+    def _save(
+        self, changed: Election, actor: Actor, action: str, subject: str, before: object = None
+    ) -> None:
         with self.database.write() as connection:
-            log_act(connection, self.listing.id, actor, SET_UP, subject)
+            log_act(connection, self.listing.id, actor, action, subject, before)
             if store.get_election(connection, changed.slug).version != self.listing.version:
                 raise InputError("Someone else has just changed this election. Try again.")
             _check_reports_fit(connection, self.listing, self.election, changed)
@@ -47,7 +60,7 @@ class Stored:
 
     def save_results(self, results: Results, actor: Actor, file_name: str) -> None:
         setup = self.election.setup
-        if self.listing.time(actor.at) < setup.moment(setup.closes):
+        if actor.at < setup.moment(setup.closes):
             raise InputError("The polls have not closed. Is this file a past election's results?")
         if earlier := self.results():
             results = replace(results, hourly=earlier.hourly)
@@ -77,6 +90,15 @@ def load(database: Database, slug: str) -> Stored:
     with database.read() as connection:
         listing = store.get_election(connection, slug)
         return Stored(database, listing, store.load_election(connection, listing))
+
+
+def restore_mail(connection: Connection, listing: Listing, before: dict[str, Any]) -> None:
+    """Undo an update of the mail counts, given what its act kept."""
+    election = store.load_election(connection, listing)
+    if before["precincts"] != list(election.precinct_index):
+        raise InputError("The precincts have changed since, so the old mail counts do not fit.")
+    mail = Mail(**{name: np.array(counts, float) for name, counts in before["mail"].items()})
+    store.save_election(connection, replace(election, mail=mail))
 
 
 def create(database: Database, slug: str, setup: Setup, last: Stored | None, actor: Actor) -> None:

@@ -75,7 +75,7 @@ class Day:
         done = query.pop("done", "")[:9]
         act = find_act(self.connection, self.listing.id, int(done)) if done.isdecimal() else None
         here = request.url.path.removeprefix(f"/console/e/{self.listing.slug}")
-        common = {
+        common: dict[str, Any] = {
             "done": act,
             "query": query,
             "back": f"{here}?{urlencode(query)}".rstrip("?"),
@@ -105,12 +105,8 @@ def act(
     except InputError as error:
         with day_of(request, listing) as day:
             return day.page("refused", error=error, address=_address(listing, back))
-    return after_act(listing, back, act_id)
-
-
-def after_act(listing: Listing, back: str, act_id: int) -> Response:
     address = _address(listing, back)
-    return see_other(f"{address}{'&' if '?' in address else '?'}done={act_id}")
+    return see_other(f"{address}{'&' if '?' in address else '?'}done={act_id}#done")
 
 
 def _address(listing: Listing, back: str) -> str:

@@ -44,11 +44,12 @@ def list_reports(
         except InputError as error:
             return day.page("reports", filters=filters, error=error)
         up_to, ids = day.search.last_id(), day.search.ids(selection.which)
-        ids = {
-            "suspicious": day.review.most_suspicious_first,
-            "influence": day.review.most_influential_first,
-            "latest": lambda ascending: ascending[::-1],
-        }[filters.order](ids)
+        if filters.order == "suspicious":
+            ids = day.review.most_suspicious_first(ids)
+        elif filters.order == "influence":
+            ids = day.review.most_influential_first(ids)
+        else:
+            ids = ids[::-1]
         paging = Paging(filters.page, len(ids), REPORTS_A_PAGE)
         return day.page(
             "reports",

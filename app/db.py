@@ -48,6 +48,12 @@ class Database:
     def read(self) -> Connection:
         return self._reader.connect()
 
+    def snapshot(self) -> Connection:
+        """A connection that sees the database as of its first query, as SQLite's always do."""
+        if self._reader.dialect.name == "sqlite":
+            return self.read()
+        return self.read().execution_options(isolation_level="REPEATABLE READ")
+
     def write(self) -> AbstractContextManager[Connection]:
         """A transaction, committed on leaving. Never open one inside another."""
         return self._writer.begin()

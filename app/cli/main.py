@@ -13,7 +13,17 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def commands() -> typer.Typer:
-    from app.cli import backtest, calibration, demo, estimate, folders, organizers, serve, setup
+    from app.cli import (
+        backtest,
+        backup,
+        calibration,
+        demo,
+        estimate,
+        folders,
+        organizers,
+        serve,
+        setup,
+    )
 
     cli = typer.Typer(
         help="Live election-day turnout estimates from voters' own voter numbers.",
@@ -29,6 +39,8 @@ def commands() -> typer.Typer:
     cli.command("export")(folders.export_folder)
     cli.command()(serve.serve)
     cli.command()(serve.worker)
+    cli.command()(backup.backup)
+    cli.command()(backup.restore)
     cli.add_typer(setup.setup, name="setup")
     cli.add_typer(organizers.organizers, name="organizer")
     return cli

@@ -61,8 +61,8 @@ async def _handle(request: Request, error: Exception) -> Response:
         return problem_response(request, error.status_code, {None: error.detail}, error.headers)
     if isinstance(error, Unavailable):
         return problem_response(request, 503, {None: TRY_AGAIN}, {"retry-after": "5"})
-    site_of(request).metrics.errors.inc()  # uvicorn logs the traceback
-    return problem_response(request, 500, {None: OUR_FAULT})
+    site_of(request).metrics.errors.inc()  # uvicorn logs the traceback, and hangs up
+    return problem_response(request, 500, {None: OUR_FAULT}, {"connection": "close"})
 
 
 def handle_errors(app: FastAPI) -> None:

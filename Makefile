@@ -26,3 +26,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# `make bench ONLY=NAME` runs benchmarks/NAME.py alone.
+ONLY ?= $(basename $(notdir $(shell grep -l '^if __name__' benchmarks/*.py)))
+bench: .venv/installed-dev
+	@set -e; for name in $(ONLY); do printf '\n== %s\n' $$name; $(BIN)/python -m benchmarks.$$name; done

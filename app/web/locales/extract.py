@@ -15,7 +15,7 @@ from app.web.i18n import LOCALES
 
 _APP = Path(__file__).parents[2]
 _SOURCES = [("**.py", "python"), ("web/templates/**", "jinja2.ext:babel_extract")]
-_OPTIONS = {"web/templates/**": {"trimmed": "true", "silent": "false"}}
+_OPTIONS = {"web/templates/**": {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}}
 _KEYWORDS = DEFAULT_KEYWORDS | {"translatable": None}
 
 

@@ -100,6 +100,8 @@ reports = Table(
     Column("last_act_id", Integer),
     UniqueConstraint("election_id", "repeat_key"),
     UniqueConstraint("election_id", "retry_key"),
+    # Or SQLite would find an election's rows by one of those hashes, in random order.
+    Index(None, "election_id", "id"),
 )
 
 acts = Table(

@@ -12,6 +12,8 @@ import httpx
 
 from app.replay.player import Script
 from app.replay.simulated import simulated_city
+from app.reports.sender import Channel, Sender
+from app.reports.store import add_report
 from tests.organizer import Console
 from tests.postgres import Postgres
 from tests.service import Service
@@ -38,9 +40,19 @@ def milliseconds(request: Callable[[], httpx.Response], repeats: int = 1) -> flo
     return median(once() for _ in range(repeats))
 
 
+def crowd(service: Service, city: Script) -> None:
+    """Forty addresses go past their allowance, and half of them far past it."""
+    senders = [Sender(Channel.API, f"{n:016x}") for n in range(40) for _ in range(30 + n % 2 * 50)]
+    with service.database.write() as connection:
+        for sender, report in zip(senders, city.reports[::40], strict=False):
+            add_report(connection, service.listing.id, city.election, report, sender)
+    service.refit()
+
+
 def measure(url: str, city: Script) -> dict[str, float]:
     with Service(url) as service:
         service.open(city.election, at="23:59", reports=city.reports)
+        crowd(service, city)
         print(f"{len(service.stored()):,} reports on {service.database.url.get_backend_name()}")
         console, home = Console(service), f"/console/e/{service.slug}"
         times = {

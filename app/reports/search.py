@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import starmap
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
 
 from app.reports.report import Standing
+from app.reports.sender import OPEN_CHANNELS
 from app.reports.store import REPORTS, STANDING, StoredReport, stored_report
 from app.tables import reports
 from model.arrays import IntArray
@@ -46,9 +47,10 @@ class Search:
         return reports.c.election_id == self.election_id
 
     def ids(self, which: ColumnElement[bool]) -> IntArray:
-        """Ascending."""
-        found = self.connection.scalars(select(reports.c.id).where(self._ours, which))
-        return np.sort(np.array(found.all(), dtype=np.int64))
+        """Ascending. They come as one string, which is far quicker than as 100,000 rows."""
+        joined = select(func.aggregate_strings(cast(reports.c.id, Text), " "))
+        found = self.connection.scalar(joined.where(self._ours, which)) or ""
+        return np.sort(np.fromstring(found, dtype=np.int64, sep=" "))
 
     def count(self, which: ColumnElement[bool]) -> int:
         return self.connection.execute(select(func.count()).where(self._ours, which)).scalar_one()
@@ -94,13 +96,22 @@ class Search:
     def busy_sources(self, most: int, besides: Collection[str]) -> list[BusySource]:
         """The addresses with the most reports held."""
         held = func.count().filter(reports.c.held)
-        busy = select(reports.c.source).where(self._ours, HELD, reports.c.source.not_in(besides))
-        rows = self.connection.execute(
-            select(reports.c.source, func.count(), held, func.count(reports.c.precinct.distinct()))
-            .where(self._ours, UNDECIDED, reports.c.source.in_(busy))
+        # Not a subquery: until PostgreSQL has analysed new rows, it would run it once for each.
+        busiest = self.connection.scalars(
+            select(reports.c.source)
+            .where(self._ours, HELD, reports.c.source.not_in(besides))
+            .where(reports.c.channel.in_(OPEN_CHANNELS), reports.c.source.is_not(None))
             .group_by(reports.c.source)
             .order_by(held.desc(), reports.c.source)
             .limit(most)
+        ).all()
+        if not busiest:
+            return []
+        rows = self.connection.execute(
+            select(reports.c.source, func.count(), held, func.count(reports.c.precinct.distinct()))
+            .where(self._ours, UNDECIDED, reports.c.source.in_(busiest))
+            .group_by(reports.c.source)
+            .order_by(held.desc(), reports.c.source)
         )
         return list(starmap(BusySource, rows))
 

@@ -155,6 +155,9 @@ def upgrade() -> None:
             "election_id", "retry_key", name=op.f("uq_reports_election_id_retry_key")
         ),
     )
+    op.create_index(
+        op.f("ix_reports_election_id_id"), "reports", ["election_id", "id"], unique=False
+    )
     op.create_table(
         "sessions",
         sa.Column("token_hash", sa.Text(), nullable=False),

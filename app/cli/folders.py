@@ -19,18 +19,24 @@ Slug = Annotated[str, typer.Argument(help="The election's address, like springfi
 
 
 def import_folder(
-    folder: Annotated[Path, typer.Argument(help="An election folder. Its name is the slug.")],
+    folder: Annotated[
+        Path, typer.Argument(help="An election folder, or a zip of one. Its name is the slug.")
+    ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrite set-up changed since the last import.")
     ] = False,
 ) -> None:
     """Store an election folder, ready to take reports. Importing again adds only new reports."""
-    from app.files.folder import has_results, read_folder, read_results
+    from app.files.folder import read_with_results
+    from app.files.limits import read_file
     from app.files.stored import import_election
+    from app.files.zipped import read_zipped_folder
 
-    contents = read_folder(folder)
+    if folder.is_file():
+        contents, results = read_zipped_folder(read_file(folder), folder.name)
+    else:
+        contents, results = read_with_results(folder)
     election = contents.election
-    results = read_results(folder, election) if has_results(folder) else None
     with database() as opened:
         added = import_election(opened, contents, results, actor(), replace)
     for row in contents.set_aside:

@@ -13,15 +13,16 @@ from app.errors import InputError
 
 if TYPE_CHECKING:
     from app.elections.setup import Setup
-    from app.files.boundaries import LeftOut, PrecinctList
+    from app.files.boundaries import PrecinctList
     from app.files.layout import Role
+    from app.files.left_out import LeftOut
     from app.files.official import OfficialFile
     from app.files.tally import Tally
 
 Several = list[str] | None
 Column = Annotated[str | None, typer.Option(metavar="COLUMN", help="A heading or a number.")]
 Preview = Annotated[bool, typer.Option("--preview", help="Show the reading, and store nothing.")]
-Sheet = Annotated[str, typer.Option(help="A workbook's sheet, if not the first.")]
+Sheet = Annotated[str, typer.Option(help="A workbook's sheet, if not the one chosen.")]
 Columns = Annotated[
     Several,
     typer.Option(
@@ -177,6 +178,8 @@ def _tally(
     if races:
         known = layout.values(table, Role.RACE)
         layout.races = {one for text in races for one in _starting(text, known, "--race")}
+    if table.sheets[1:]:
+        typer.echo(f"Sheet {table.sheet}, of: {', '.join(table.sheets)}")
     for column, role in sorted(layout.roles.items()):
         typer.echo(f"Column {column + 1}, {table.heading(column)}: {role}")
     for value, role in layout.methods.items():
@@ -212,6 +215,8 @@ def _starting(text: str, values: list[str], option: str) -> list[str]:
 
 
 def _list(left_out: Sequence["LeftOut"]) -> None:
+    from app.files.left_out import row_ranges
+
     by_reason: dict[str, list[LeftOut]] = defaultdict(list)
     for row in left_out:
         by_reason[row.reason].append(row)
@@ -220,7 +225,7 @@ def _list(left_out: Sequence["LeftOut"]) -> None:
         for row in rows[:5]:
             typer.echo(f"  row {row.row}: {row.text}")
         if rows[5:]:
-            typer.echo(f"  and rows {', '.join(str(row.row) for row in rows[5:])}")
+            typer.echo(f"  and rows {row_ranges(rows[5:])}")
 
 
 def _conclude(preview: bool, how: str = "") -> None:

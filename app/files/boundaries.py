@@ -9,7 +9,9 @@ from app.elections.election import Precinct
 from app.elections.setup import Setup
 from app.errors import InputError
 from app.files import headings
+from app.files.codes import read_codes, restored
 from app.files.geojson import read_geojson
+from app.files.left_out import LeftOut, not_a_precinct, row_text
 from app.files.precincts import checked_precincts, with_lost_zeros
 from app.files.shapefile import is_shapefile_archive, read_shapefile
 from app.files.table import Table, read_table
@@ -33,14 +35,6 @@ class Fields:
     ward: int | None = None
     ward_length: int | None = None  # None: up to the id's separator or digits; 0: no wards
     name: int | None = None
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    row: int
-    text: str
-    reason: str
-    count: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -92,7 +86,7 @@ def suggest_fields(table: Table, setup: Setup, precinct: int | None = None) -> F
         and headings.says(table.header[column], r"\bname")
         and distinct[column] > distinct[precinct] / 2
     )
-    length = None if ward is not None else _ward_length(table.texts(precinct))
+    length = None if ward is not None else _ward_length(restored(table.texts(precinct)))
     return Fields(precinct, ward, length, next(names, None))
 
 
@@ -123,10 +117,6 @@ def read_precincts(file: PrecinctFile, fields: Fields) -> PrecinctList:
     ]
     firsts = listed.only([rows[0] for rows in groups.values()])
     return PrecinctList(checked_precincts(firsts, precincts), left_out, len(ids) - len(groups))
-
-
-def row_text(row: list[str]) -> str:
-    return ", ".join(cell[:40] for cell in row[:4] if cell)
 
 
 def _with_header(table: Table) -> Table:
@@ -166,21 +156,13 @@ def _not_precincts(file: PrecinctFile, fields: Fields) -> list[str]:
     return reasons
 
 
-def not_a_precinct(code: str, heading: str) -> str:
-    if not code:
-        return "no id"
-    if code.casefold() == heading.casefold():
-        return "a repeated header"
-    return "a total" if headings.is_total(code) else ""
-
-
 def _ids_and_wards(table: Table, fields: Fields) -> tuple[list[str], list[str]]:
-    ids = table.texts(fields.precinct)
+    ids = read_codes(table, fields.precinct)
     if fields.ward is None:
         if fields.ward_length and all(text.isdecimal() for text in ids):
             ids = _padded(ids)
         return ids, [_ward_in(text, fields.ward_length) for text in ids]
-    wards = table.texts(fields.ward)
+    wards = read_codes(table, fields.ward)
     if len(set(zip(map(plain, ids), map(plain, wards), strict=True))) > len(set(map(plain, ids))):
         # Numbers start again in each ward, so the id needs both.
         wards, ids = _padded(wards), _padded(ids)

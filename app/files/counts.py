@@ -1,6 +1,8 @@
 """A folder's tables of counts: history, mail, past days and results."""
 
 import math
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,6 +14,7 @@ from app.elections.labels import is_label
 from app.elections.setup import DAY_MINUTES, Setup, clock_time
 from app.errors import InputError
 from app.files import limits
+from app.files.codes import read_codes
 from app.files.precinct_codes import PrecinctCodes
 from app.files.table import Table, read_table, write_csv
 from app.reports.spelling import read_time
@@ -48,7 +51,7 @@ def read_hourly(table: Table, election: Election) -> dict[int, FloatArray]:
     if not columns:
         raise InputError(f"{table.name}: no column is headed with a time, like 09:00.")
     counts = read_columns(table, election.precincts, list(columns.values()))
-    return dict(zip(columns, counts, strict=True))
+    return dict(sorted(zip(columns, counts, strict=True)))
 
 
 def read_columns(
@@ -123,7 +126,8 @@ def _minute(text: str, setup: Setup) -> int | None:
 
 
 def checked_label(text: str) -> str:
-    label = " ".join(text.split())
+    label = " ".join(unicodedata.normalize("NFKC", text).split())
+    label = re.sub(r"^\d{4}(?:[/.]\d\d?){1,2}\b", lambda date: re.sub("[/.]", "-", date[0]), label)
     if not is_label(label) or len(label) > 60 or not label.isprintable():
         raise InputError(
             f"election: {label[:70]!r} must be a short label that starts with its year, "
@@ -150,7 +154,7 @@ def _labels(table: Table) -> tuple[list[str], IntArray]:
 
 
 def _positions(table: Table, precincts: Sequence[Precinct]) -> IntArray:
-    cells, codes = table.texts(table.require("precinct")), PrecinctCodes(precincts)
+    cells, codes = read_codes(table, table.require("precinct")), PrecinctCodes(precincts)
     position = {}
     for code in dict.fromkeys(cells):
         position[code] = codes.find(code)

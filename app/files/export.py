@@ -1,8 +1,6 @@
-"""Writing an election as a folder, or as that folder zipped."""
+"""Writing an election as a folder."""
 
-import io
 import tempfile
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -66,14 +64,6 @@ def write_folder(path: Path, files: dict[str, str]) -> None:
                 Path(staging, name).rename(path / name)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
-
-
-def zipped_folder(slug: str, files: dict[str, str]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        for name, text in files.items():
-            archive.writestr(f"{slug}/{name}", text)
-    return buffer.getvalue()
 
 
 def _log_csv(election: Election, log: Sequence[Act]) -> str:

@@ -15,6 +15,11 @@ from app.files.submissions import SetAside, read_submissions
 from app.files.table import Table, read_table
 from app.reports.report import Report
 
+_TABLES = ("precincts", "history", "mail", "past_days", "submissions", "results", "hourly")
+FILE_NAMES = {"election.toml", "precincts.geojson"} | {
+    stem + suffix for stem in _TABLES for suffix in (".csv", ".xlsx")
+}
+
 
 @dataclass(frozen=True)
 class Folder:
@@ -41,6 +46,11 @@ def read_folder(path: Path) -> Folder:
         return Folder(election, [], [])
     submissions = read_submissions(limits.read_file(file), file.name, election)
     return Folder(election, submissions.reports, submissions.set_aside)
+
+
+def read_with_results(path: Path) -> tuple[Folder, Results | None]:
+    folder = read_folder(path)
+    return folder, read_results(path, folder.election) if has_results(path) else None
 
 
 def has_results(path: Path) -> bool:

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import chain
 
 from app.elections.election import Precinct
 from app.elections.setup import Setup
+from app.files.codes import restored
 from app.files.headings import is_total, names_precinct, names_ward, says, words
 from app.files.numbers import is_number
 from app.files.precinct_codes import PrecinctCodes
@@ -87,6 +89,12 @@ _BALLOT_WORDS = (
     r"votes$|voters|count$",
 )
 _NOT_A_COUNT = r"%|percent|\bpct\b|\brate\b|share|reporting|vote for|blank|over ?vote|under ?vote"
+_TOP_OFFICES = (
+    r"^(for |u ?s |united states )?president",
+    r"^(for )?governor",
+    r"^(for )?(u ?s|united states) senat",
+    r"^(for )?mayor",
+)
 _PARTY = re.compile(r"\b(?:democrat\w*|republican|dem|rep|libertarian|green|nonpartisan)\b")
 
 
@@ -147,13 +155,17 @@ def _place_columns(sample: Table, precincts: Sequence[Precinct], setup: Setup) -
     wards = [column for column in columns if names_ward(sample.header[column], setup)]
 
     def found(option: tuple[int, int | None]) -> float:
-        pairs = set(zip(*map(sample.texts, option), strict=True))
-        # Counts can look like ids, so a heading that says precinct weighs for its column.
-        weight = 2 if option[0] in named else 1
-        return weight * (len({codes.find(*pair) for pair in pairs} - {None}) + 0.1)
+        pairs = set(zip(*(restored(sample.texts(column)) for column in option), strict=True))
+        matched = len({codes.find(*pair) for pair in pairs} - {None})
+        # Counts can look like ids, so a column needs its heading or most of its cells to say so.
+        if option[0] in named:
+            return 2 * matched + 0.1
+        return matched if matched > 0.7 * len(pairs) else 0
 
     options = [(c, w) for w in (None, *wards[:2]) for c in (*named[:8], *columns[:8]) if c != w]
-    precinct, ward = max(options, key=found)
+    precinct, ward = best = max(options, key=found)
+    if not found(best):
+        return {}
     return {precinct: Role.PRECINCT} | ({} if ward is None else {ward: Role.WARD})
 
 
@@ -218,7 +230,7 @@ def _office(heading: str) -> str:
 
 
 def _top_office(races: list[str]) -> list[str]:
-    """The first one-seat office, in every party's primary: ballots list the top office first."""
+    """The highest one-seat office, or else the first listed, in every party's primary."""
     by_office: dict[str, list[str]] = defaultdict(list)
     for race in races:
         if says(race, r"^(ballots cast|turnout)( total)?$"):
@@ -226,4 +238,5 @@ def _top_office(races: list[str]) -> list[str]:
         several = r"(vote for|elect)( up to| not more than)? ([2-9]|\d\d|two|three|four|five)"
         if not says(race, f"{several}|regist|straight|ballots cast"):
             by_office[" ".join(_PARTY.sub("", words(race)).split())].append(race)
-    return next(iter(by_office.values()), races[:1])
+    known = (office for top in _TOP_OFFICES for office in by_office if re.search(top, office))
+    return by_office[next(chain(known, by_office))] if by_office else races[:1]

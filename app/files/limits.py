@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from pathlib import Path
 
 from app.errors import InputError
@@ -10,7 +11,7 @@ MEGABYTE = 1_000_000
 FILE_BYTES = 60 * MEGABYTE
 UNPACKED_BYTES = 200 * MEGABYTE
 ARCHIVE_MEMBERS = 1_000
-ROWS = 1_000_000
+ROWS = 1_100_000  # a spreadsheet may save all of its 1,048,576, empty or not
 COLUMNS = 2_000
 CELLS = 10_000_000
 PRECINCTS = 50_000
@@ -40,7 +41,8 @@ def as_text(data: bytes, name: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: not UTF-8 text. {_SAVE_AS}") from None
     if "\0" in text:
-        raise InputError(f"{name}: not UTF-8 text. {_SAVE_AS}")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name}, line {line}: holds a NUL character, so is not text. {_SAVE_AS}")
     return text
 
 
@@ -69,6 +71,14 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
     if any(member.flag_bits & 1 or member.compress_type not in ordinary for member in members):
         raise InputError(f"{name}: has a password or unusual compression. Zip it again without.")
     return archive
+
+
+def unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)  # without a size, it inflates all in one go
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+        raise InputError(f"{name}: the file is damaged. Download or save it again.") from None
 
 
 def check_features(features: int, fields: int, name: str) -> None:

@@ -1,9 +1,12 @@
 """A folder's list of precincts, from precincts.geojson or precincts.csv."""
 
+from collections import Counter
+
 from app.elections.directory import plain
 from app.elections.election import Precinct
 from app.errors import InputError
 from app.files import limits
+from app.files.codes import read_codes
 from app.files.table import Table
 
 _LONGEST_ID = 60
@@ -16,7 +19,7 @@ def checked_precincts(table: Table, precincts: list[Precinct]) -> tuple[Precinct
         raise InputError(f"{table.name}: lists no precincts.")
     limits.check_features(len(precincts), 1, table.name)
     rows: dict[str, int] = {}
-    wards: dict[str, str] = {}
+    wards = _usual_spellings([precinct.ward for precinct in precincts])
     checked = []
     for index, precinct in enumerate(precincts):
         for field, text in (("precinct", precinct.id), ("ward", precinct.ward)):
@@ -30,14 +33,20 @@ def checked_precincts(table: Table, precincts: list[Precinct]) -> tuple[Precinct
                 index,
                 f"precinct {precinct.id!r} is also in {table.row_word} {table.row_numbers[first]}.",
             )
-        ward = wards.setdefault(plain(precinct.ward), precinct.ward)
         name = " ".join(precinct.name.replace("\0", "").split())[:_LONGEST_NAME]
-        checked.append(Precinct(precinct.id, ward, name, precinct.boundary))
+        checked.append(Precinct(precinct.id, wards[precinct.ward], name, precinct.boundary))
     return tuple(checked)
 
 
+def _usual_spellings(wards: list[str]) -> dict[str, str]:
+    """ "AB" for "ab" or "AB.", if that is how most rows write it."""
+    usual: dict[str, str] = {}
+    by_use = (ward for ward, _ in Counter(wards).most_common())
+    return {ward: usual.setdefault(plain(ward).rstrip("."), ward) for ward in by_use}
+
+
 def listed_precincts(table: Table, shapes: list[bytes | None] | None) -> tuple[Precinct, ...]:
-    ids, wards = table.texts(table.require("precinct")), table.texts(table.require("ward"))
+    ids, wards = (read_codes(table, table.require(heading)) for heading in ("precinct", "ward"))
     names = table.texts(table.find("name"))
     fields = zip(
         with_lost_zeros(ids, wards), wards, names, shapes or [None] * len(ids), strict=True

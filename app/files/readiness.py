@@ -15,6 +15,7 @@ from model.arrays import BoolArray
 ENOUGH_HISTORY = 4
 _OLD_YEARS = 4
 _TIMES_OFF = 4
+_USUAL_WARD = 10  # precincts; beside such wards, one of a single precinct is likely a typo
 _CLOCK_HOURS_OFF = 3.5  # western China and Galicia are three hours from their sun
 
 
@@ -80,6 +81,12 @@ def _precincts(election: Election) -> Iterator[Finding]:
     if len(election.wards) == 1 and len(election.precincts) > 60:
         problem = f"Every {setup.precinct_label} is in one {setup.ward_label}."
         remedy = f"Add the precincts again, and say where to find the {setup.ward_label}."
+        yield Finding(Level.ODD, "precincts", problem, remedy)
+    sizes = np.bincount(election.ward_of_precinct)
+    alone = sizes[election.ward_of_precinct] == 1
+    if alone.any() and np.quantile(sizes, 0.5) >= _USUAL_WARD:
+        problem = f"A {setup.ward_label} to itself for {_some(election, alone)}."
+        remedy = f"If the {setup.ward_label} is mistyped, correct the file and add it again."
         yield Finding(Level.ODD, "precincts", problem, remedy)
     if not election.has_map:
         remedy = "Add boundaries, to draw maps and let neighbours inform each other's estimates."

@@ -4,7 +4,6 @@ import codecs
 import io
 import warnings
 import zipfile
-import zlib
 from itertools import islice
 from pathlib import PurePosixPath
 
@@ -24,7 +23,7 @@ def is_shapefile_archive(data: bytes, name: str) -> bool:
 
 def read_shapefile(data: bytes, name: str) -> tuple[Table, list[bytes | None]]:
     """The features' attributes, a row each, and their shapes."""
-    import shapefile
+    import shapefile  # type: ignore[import-untyped]
 
     parts = _parts(limits.open_archive(data, name), name)
     try:
@@ -70,17 +69,11 @@ def _parts(archive: zipfile.ZipFile, name: str) -> dict[str, bytes]:
     if layers[0].with_suffix(".dbf") not in members:
         raise InputError(f"{name}: the shapefile's .dbf file, which holds the ids, is missing.")
     wanted = (layers[0].with_suffix(suffix) for suffix in (".shp", ".dbf", ".prj", ".cpg"))
-    try:
-        return {
-            path.suffix: _unpacked(archive, members[path]) for path in wanted if path in members
-        }
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
-        raise InputError(f"{name}: the file is damaged. Download it again.") from None
-
-
-def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)  # without a size, it would inflate all in one go
+    return {
+        path.suffix: limits.unpacked(archive, members[path], name)
+        for path in wanted
+        if path in members
+    }
 
 
 def _encoding(parts: dict[str, bytes]) -> str:

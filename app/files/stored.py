@@ -151,7 +151,8 @@ def _check_replaceable(
     if latest and latest.action != IMPORT:
         raise InputError(
             f"{new.slug} is already stored, and {latest.who} has changed it ({latest.subject}). "
-            "Pass --replace to put the folder's set-up in its place. Its reports are kept."
+            "Choose to replace it (--replace) to put the folder's set-up in its place. "
+            "Its reports are kept."
         )
 
 

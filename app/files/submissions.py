@@ -1,18 +1,22 @@
 """Reports in a table: submissions.csv, a spreadsheet, or a Google Forms export."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from app.elections.election import Election
-from app.elections.setup import clock_time
+from app.elections.setup import DAY_MINUTES, clock_time
 from app.errors import InputError
+from app.files.codes import restored
 from app.files.table import heading_key, read_table, write_csv
 from app.files.timestamps import read_timestamp
-from app.reports.judge import judge
+from app.reports.judge import FAST_CLOCK_MINUTES, QUEUE_MINUTES, judge
 from app.reports.report import Report, Standing, Typed
+from app.reports.spelling import read_time
 
 _NUMBER_HEADINGS = ("number", "obs", "voter_number", "voter_no")
+_EXPORTED_TIME = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d")
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,10 @@ class Submissions:
     set_aside: list[SetAside]
 
 
-def read_submissions(data: bytes, name: str, election: Election) -> Submissions:
-    """Judge every row. An impossible one is set aside with its reason."""
+def read_submissions(
+    data: bytes, name: str, election: Election, now: dt.datetime | None = None
+) -> Submissions:
+    """Judge every row. An impossible one, or one from after `now`, is set aside with its reason."""
     setup = election.setup
     wards = ("ward", heading_key(setup.ward_label))
     precincts = ("precinct", heading_key(setup.precinct_label), "division", "div")
@@ -49,19 +55,21 @@ def read_submissions(data: bytes, name: str, election: Election) -> Submissions:
         table.find("vote_method", "method", *(key for key in keys if "how_did_you_vote" in key)),
     )
     submissions = Submissions([], [])
+    stamps, standings = map(table.texts, columns[:2])
+    answers = (restored(table.texts(column)) for column in columns[2:])
     for row, stamp, standing, *fields in zip(
-        table.row_numbers, *map(table.texts, columns), strict=True
+        table.row_numbers, stamps, standings, *answers, strict=True
     ):
         try:
             typed, arrived_at = Typed(*fields), _arrival(stamp, election)
-            if standing and typed.time:
-                # Already moderated: an organizer may have entered or corrected it at any time.
-                report = judge(election, typed, None)
-                report = replace(report, arrived_at=arrived_at or report.arrived_at)
+            if standing and arrived_at and _EXPORTED_TIME.fullmatch(typed.time):
+                report = _as_exported(election, typed, arrived_at)
             else:
                 report = judge(election, typed, arrived_at)
             if standing:
                 report = replace(report, standing=_standing(standing))
+            if now and report.arrived_at > now + dt.timedelta(minutes=FAST_CLOCK_MINUTES):
+                raise InputError("time: That time is still to come.")
         except InputError as error:
             submissions.set_aside.append(SetAside(row, str(error)))
         else:
@@ -84,6 +92,17 @@ def submissions_csv(election: Election, reports: Iterable[Report]) -> str:
             for report in reports
         ),
     )
+
+
+def _as_exported(election: Election, typed: Typed, arrived_at: dt.datetime) -> Report:
+    """Its time stands: an organizer may since have corrected it, or changed the polling hours."""
+    setup, minute = election.setup, read_time(typed.time) or 0
+    if setup.minute_at(arrived_at) < 0:
+        raise InputError(f"timestamp: is before this election, on {setup.date}.")
+    if minute < setup.opens and minute + DAY_MINUTES <= setup.closes + QUEUE_MINUTES:
+        minute += DAY_MINUTES
+    report = judge(election, replace(typed, time=clock_time(setup.opens)), None)
+    return Report(report.precinct, minute, report.number, arrived_at)
 
 
 def _arrival(stamp: str, election: Election) -> dt.datetime | None:

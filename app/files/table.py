@@ -3,10 +3,11 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
 
@@ -26,7 +27,7 @@ Row = tuple[int, list[str]]
 
 def heading_key(heading: str) -> str:
     """ "mail_sent" for "Mail Sent", and "ward" for "Ward (1 - 66)"."""
-    unbracketed = re.sub(r"\([^()]*\)", " ", heading)
+    unbracketed = re.sub(r"\([^()]*\)", " ", unicodedata.normalize("NFKC", heading))
     return "_".join(re.findall(r"[^\W_]+", unbracketed.casefold()))
 
 
@@ -39,6 +40,8 @@ class Table:
     rows: list[list[str]]
     row_numbers: list[int]  # as a spreadsheet shows them
     row_word: str = "row"
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # all that its workbook has
 
     def find(self, *names: str) -> int | None:
         """The position of the column with the first of these heading keys that the table has."""
@@ -80,7 +83,7 @@ class Table:
 
     def only(self, indexes: Sequence[int]) -> "Table":
         rows, numbers = [self.rows[i] for i in indexes], [self.row_numbers[i] for i in indexes]
-        return Table(self.name, self.header, rows, numbers, self.row_word)
+        return replace(self, rows=rows, row_numbers=numbers)
 
     def error(self, index: int, problem: str) -> InputError:
         """An error that names the file and the row at `index` of `rows`."""
@@ -88,27 +91,41 @@ class Table:
 
 
 def read_table(data: bytes, name: str, expect: Collection[str] = (), sheet: str = "") -> Table:
-    """Read CSV with any separator, or one sheet of an xlsx workbook (by default the first).
+    """Read CSV with any separator, or one sheet of an xlsx workbook.
 
     The header is the early row with most of the heading keys in `expect`, or else the first that
-    is about as full as the table. Rows above it are titles. Empty rows are skipped.
+    is about as full as the table. Rows above it are titles. Empty rows are skipped. Unless it is
+    named, the sheet is the first that has one of those headings.
     """
-    if limits.is_archive(data):
-        cells = workbook.sheet_rows(data, name, sheet)
-    else:
-        cells = _csv_rows(limits.as_text(data, name), name)
+    if not limits.is_archive(data):
+        return _table(_csv_rows(limits.as_text(data, name), name), name, expect, ragged=False)
+    with workbook.opened(data, name) as sheets:
+        if sheet and sheet not in sheets:
+            raise InputError(f"{name}: no sheet {sheet[:60]!r}. It has: {', '.join(sheets)}.")
+        headed = (
+            title
+            for title, rows in islice(sheets.items(), _HEADER_WITHIN)
+            if any(_matches(row, expect) for row in islice(rows(), _HEADER_WITHIN))
+        )
+        sheet = sheet or next(chain(headed, sheets))
+        table = _table(sheets[sheet](), name, expect, ragged=True)
+    return replace(table, sheet=sheet, sheets=tuple(sheets))
+
+
+def _table(cells: Iterable[list[str]], name: str, expect: Collection[str], ragged: bool) -> Table:
+    """A workbook's rows are `ragged`: each ends at its last cell."""
     filled = _filled_rows(cells, name)
     top = list(islice(filled, _HEADER_WITHIN))
     if not top:
         raise InputError(f"{name}: the file is empty.")
     start = _header_position([row for _, row in top], expect)
     header = top[start][1]
-    if limits.is_archive(data):
+    if ragged:
         header += [""] * (max(len(row) for _, row in top) - len(header))
     table, width = Table(name, header, [], []), len(header)
     for number, row in chain(top[start + 1 :], filled):
         if len(row) != width:
-            if any(row[width:]) and not limits.is_archive(data):
+            if any(row[width:]) and not ragged:
                 raise InputError(
                     f"{name}, row {number}: more cells than the header has. "
                     "Put quotation marks around any value that holds a separator."
@@ -142,18 +159,28 @@ def _cleaned(cell: str) -> str:
 
 def _filled_rows(rows: Iterable[list[str]], name: str) -> Iterator[Row]:
     cleaned = cache(_cleaned)  # also makes equal cells share their memory
+    cells_read = 0
     for number, cells in enumerate(rows, start=1):
+        cells_read += len(cells)
+        if cells_read > limits.CELLS:
+            raise InputError(f"{name}: more than the limit of {limits.CELLS:,} cells.")
         if number > limits.ROWS:
             raise InputError(f"{name}: more than the limit of {limits.ROWS:,} rows.")
         if len(cells) > limits.COLUMNS:
-            raise InputError(f"{name}: more than the limit of {limits.COLUMNS:,} columns.")
+            if any(cells[limits.COLUMNS :]):
+                raise InputError(f"{name}: more than the limit of {limits.COLUMNS:,} columns.")
+            del cells[limits.COLUMNS :]  # formatted, but empty
         row = list(map(cleaned, cells))
         if any(row):
             yield number, row
 
 
+def _matches(row: list[str], expect: Collection[str]) -> int:
+    return len({heading_key(cell[:300]) for cell in set(row)} & set(expect))
+
+
 def _header_position(rows: list[list[str]], expect: Collection[str]) -> int:
-    matches = [len({heading_key(cell) for cell in row} & set(expect)) for row in rows]
+    matches = [_matches(row, expect) for row in rows]
     if max(matches):
         return matches.index(max(matches))
     fullness = [sum(map(bool, row)) for row in rows]
@@ -162,6 +189,8 @@ def _header_position(rows: list[list[str]], expect: Collection[str]) -> int:
 
 
 def _csv_rows(text: str, name: str) -> Iterator[list[str]]:
+    if text.count("\n") > limits.ROWS:
+        raise InputError(f"{name}: more than the limit of {limits.ROWS:,} rows.")
     sample = text[:50_000].lstrip()
     separator = max(_SEPARATORS, key=lambda option: _regularity(sample, option))
     if '="' in text:

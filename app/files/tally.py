@@ -7,9 +7,10 @@ import numpy as np
 
 from app.elections.election import Precinct
 from app.errors import InputError
-from app.files.boundaries import LeftOut, not_a_precinct, row_text
+from app.files.codes import read_codes
 from app.files.headings import is_total
 from app.files.layout import METHODS, ROLLS, VOTES, Layout, Role
+from app.files.left_out import LeftOut, not_a_precinct, row_text
 from app.files.numbers import BadNumber, is_number, read_numbers
 from app.files.precinct_codes import PrecinctCodes
 from app.files.redrawn import Crosswalk
@@ -32,6 +33,11 @@ class Tally:
     @property
     def precincts(self) -> int:
         return int(np.isfinite(list(self.counts.values())).any(axis=0).sum())
+
+    @property
+    def unplaced(self) -> list[LeftOut]:
+        """Rows that hold a count, for a precinct that the election does not have."""
+        return [row for row in self.left_out if row.reason == UNKNOWN_PRECINCT and row.count]
 
     def carried(self, crosswalk: Crosswalk) -> "Tally":
         carried = {role: crosswalk.carry(counts) for role, counts in self.counts.items()}
@@ -95,9 +101,10 @@ def _sort_rows(
 ) -> tuple[list[int | None], list[str]]:
     """Each row's precinct, and the reason to leave it out, or ""."""
     column, finder = layout.columns(Role.PRECINCT)[0], PrecinctCodes(precincts)
-    pairs = list(zip(table.texts(column), table.texts(layout.column(Role.WARD)), strict=True))
-    found = {pair: finder.find(*pair) for pair in set(pairs)}
-    places = [None if is_total(pair[0]) else found[pair] for pair in pairs]
+    codes, wards = read_codes(table, column), read_codes(table, layout.column(Role.WARD))
+    pairs = list(zip(codes, wards, strict=True))
+    found = {pair: None if is_total(pair[0]) else finder.find(*pair) for pair in set(pairs)}
+    places = [found[pair] for pair in pairs]
     methods = table.texts(layout.column(Role.METHOD))
     subtotals = _subtotals(table, layout, places)
     first_seen: dict[tuple[str, ...], int] = {}

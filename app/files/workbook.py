@@ -3,48 +3,38 @@
 import datetime as dt
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any
 
 from app.errors import InputError
 from app.files import limits
 
-if TYPE_CHECKING:
-    from openpyxl import Workbook
-
-
-def sheet_names(data: bytes, name: str) -> list[str]:
-    """Empty for a file that is not a workbook."""
-    if not limits.is_archive(data):
-        return []
-    with _opened(data, name) as book:
-        return [sheet.title for sheet in book.worksheets]
-
-
-def sheet_rows(data: bytes, name: str, sheet: str) -> Iterator[list[str]]:
-    with _opened(data, name) as book:
-        if sheet and sheet not in book.sheetnames:
-            raise InputError(f"{name}: no sheet {sheet!r}. It has: {', '.join(book.sheetnames)}.")
-        page = book[sheet] if sheet else book.worksheets[0]
-        page.reset_dimensions()  # some writers state a wrong size
-        for row in page.iter_rows(values_only=True):
-            yield list(map(cell_text, row))
+Sheet = Callable[[], Iterator[list[str]]]  # gives its rows, from the top
 
 
 @contextmanager
-def _opened(data: bytes, name: str) -> Iterator["Workbook"]:
+def opened(data: bytes, name: str) -> Iterator[dict[str, Sheet]]:
+    """The sheets, by title."""
     from openpyxl import load_workbook
 
     limits.open_archive(data, name)
     try:
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        yield book
+        yield {sheet.title: partial(_rows, sheet) for sheet in book.worksheets}
     except InputError:
         raise
     except Exception:  # openpyxl has no error type of its own for a damaged file
-        raise InputError(f"{name}: not a readable .xlsx workbook. Save it again.") from None
+        raise InputError(
+            f"{name}: not a readable .xlsx workbook. Save it again, or if it is zipped, unzip it."
+        ) from None
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some writers state a wrong size
+    return (list(map(cell_text, row)) for row in sheet.iter_rows(values_only=True))
 
 
 def cell_text(value: object) -> str:

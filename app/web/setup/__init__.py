@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.setup import counts, days, overview, precincts, settings
+from app.web.setup import counts, days, folder, overview, precincts, settings
 
 router = APIRouter()
-for part in (overview, settings, precincts, days, counts):  # counts takes any other step's name
+for part in (folder, overview, settings, precincts, days, counts):  # counts takes any other step
     router.include_router(part.router)

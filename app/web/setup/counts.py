@@ -14,7 +14,6 @@ from app.files.stored import Stored
 from app.files.summary import history_summary, mail_summary, results_summary
 from app.files.tally import Tally
 from app.files.uploads import Upload
-from app.files.workbook import sheet_names
 from app.reports.moderation import Actor
 from app.reports.sender import digest
 from app.reports.spelling import read_number
@@ -51,8 +50,8 @@ def read(request: Request, stored: StoredElection, purpose: Purpose, form: Poste
     for new in () if text(form, "token") else filter(None, (upload, old)):
         uploads.keep(stored.database, stored.listing.id, new, site_of(request).clock())
     layout, counted, problem = _layout(form, file), None, None
-    choices = (layout.roles.items(), layout.methods.items(), layout.races)
-    reading = digest(*map(sorted, choices), about_file)
+    choices = sorted(layout.roles.items()), sorted(layout.methods.items()), sorted(layout.races)
+    reading = digest(*choices, file.table.sheet, about_file)
     try:
         counted = file.tally(layout)
         if text(form, "save"):
@@ -113,9 +112,8 @@ def _open(
     stored: Stored, purpose: Purpose, form: FormData, upload: Upload, old: Upload | None
 ) -> tuple[OfficialFile, dict[str, object]]:
     """The file, and the choices that were made in opening it."""
-    election, sheets = stored.election, sheet_names(upload.content, upload.name)
-    sheet = position(form, "sheet", len(sheets)) or 0
-    choices: dict[str, object] = {"sheets": sheets, "sheet": sheet}
+    election, sheet = stored.election, str(form.get("sheet", ""))
+    choices: dict[str, object] = {}
     lines = None
     if old:
         boundaries = open_precinct_file(old.content, old.name, election.setup)
@@ -124,7 +122,7 @@ def _open(
         lines = read_precincts(boundaries, fields).precincts
         choices |= {"old_header": boundaries.table.header, "old_precinct": fields.precinct}
     file = official.open_official(
-        election, purpose, upload.content, upload.name, sheets[sheet] if sheets else "", lines or ()
+        election, purpose, upload.content, upload.name, sheet, lines or ()
     )
     return file, choices
 

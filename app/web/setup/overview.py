@@ -6,9 +6,9 @@ from fastapi import Request, Response
 
 from app.elections.store import Visibility, find_election
 from app.errors import InputError
-from app.files.export import zipped_folder
 from app.files.readiness import check_readiness, is_ready
 from app.files.stored import Stored
+from app.files.zipped import zipped_folder
 from app.replay.rehearsal import rehearsal_slug, start_rehearsal
 from app.web.console.access import actor_of, private_router, see_other
 from app.web.console.page import console_path

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fastapi import Request, Response
 from starlette.datastructures import FormData
 
+from app.elections.outlines import outlines_of
 from app.elections.setup import Setup
 from app.errors import InputError
 from app.files import uploads
@@ -51,6 +52,7 @@ def read(request: Request, stored: StoredElection, form: Posted) -> Response:
             return saved(stored, "precincts")
     except InputError as error:
         problem = error
+    as_listed = listed and replace(election, precincts=listed.precincts)
     return step_page(
         request,
         stored,
@@ -61,7 +63,8 @@ def read(request: Request, stored: StoredElection, form: Posted) -> Response:
         table=file.table,
         fields=fields,
         listed=listed,
-        as_listed=listed and replace(election, precincts=listed.precincts),
+        as_listed=as_listed,
+        outlines=as_listed and outlines_of(as_listed),
     )
 
 

@@ -8,7 +8,9 @@ from starlette.datastructures import FormData, UploadFile
 
 from app.errors import InputError
 from app.files import limits
+from app.files.left_out import row_ranges
 from app.files.stored import Stored, load
+from app.files.summary import mail_summary
 from app.files.uploads import Upload
 from app.web.console.access import NamedElection, see_other
 from app.web.console.page import console_page
@@ -72,6 +74,18 @@ def saved(stored: Stored, step: str) -> Response:
     return see_other(f"{setup_path(stored.listing.slug)}/{step}?saved=1")
 
 
+def _done(stored: Stored) -> dict[str, bool]:
+    election = stored.election
+    return {
+        "settings": True,
+        "precincts": bool(election.precincts),
+        "history": bool(election.history),
+        "mail": any(total.precincts for total in mail_summary(election).values()),
+        "days": bool(election.past_days),
+        "results": stored.listing.has_results,
+    }
+
+
 def step_page(
     request: Request,
     stored: Stored,
@@ -89,6 +103,8 @@ def step_page(
         election=stored.election,
         steps=STEPS,
         step=step,
+        done=_done(stored),
+        row_ranges=row_ranges,
         base=setup_path(stored.listing.slug),
         saved="saved" in request.query_params,
         megabytes=limits.FILE_BYTES // limits.MEGABYTE,

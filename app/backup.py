@@ -1,7 +1,13 @@
-"""A backup is the whole database as one SQLite file, whichever kind it came from or goes to."""
+"""A backup is the whole database as a gzipped SQLite file, whichever kind it came from.
 
+SQLite would read a damaged file without a word, and gzip's checksum does not.
+"""
+
+import gzip
+import os
 import shutil
 import tempfile
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -9,7 +15,7 @@ from sqlalchemy import URL, Connection, delete, exc, func, insert, select
 
 from app.db import Database, open_database
 from app.errors import InputError
-from app.tables import elections, metadata, organizers, reports
+from app.tables import elections, metadata, organizers, reports, workers
 
 _SQLITE_SIGNATURE = b"SQLite format 3\0"
 _BATCH_ROWS = 200
@@ -28,7 +34,7 @@ def back_up(database: Database, path: Path) -> tuple[int, int]:
                     raise InputError(f"There is nothing to back up in {database.url}.")
                 with backup.write() as target:
                     counts = _copy(source, target)
-            draft.rename(path)
+            _compressed(draft).rename(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}") from None
     except exc.DatabaseError as error:
@@ -40,16 +46,33 @@ def restore_into(database: Database, path: Path) -> tuple[int, int]:
     """Fill an empty database from a backup of this release or an earlier one, or change nothing."""
     with tempfile.TemporaryDirectory() as folder:
         try:
-            with path.open("rb") as file:
-                if file.read(len(_SQLITE_SIGNATURE)) != _SQLITE_SIGNATURE:
-                    raise InputError(f"{path} is not a backup made by turnout backup.")
-            # Opening migrates, and the backup itself must stay as it is.
-            with closing(_open_file(shutil.copyfile(path, Path(folder, path.name)))) as backup:
+            with closing(_open_file(_expanded(path, Path(folder, path.name)))) as backup:
                 return _fill(database, backup, path)
+        except (gzip.BadGzipFile, zlib.error, EOFError):
+            raise InputError(f"{path} is damaged, or was not made by turnout backup.") from None
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}") from None
         except exc.DatabaseError as error:
             raise InputError(f"Cannot restore {path}: {error.orig}") from None
+
+
+def _compressed(source: Path) -> Path:
+    target = source.with_suffix(".gz")
+    target.touch(0o600)
+    with source.open("rb") as plain, target.open("wb") as file:
+        with gzip.open(file, "wb", compresslevel=1) as packed:
+            shutil.copyfileobj(plain, packed)
+        file.flush()
+        os.fsync(file)
+    return target
+
+
+def _expanded(source: Path, target: Path) -> Path:
+    with gzip.open(source) as packed, target.open("wb") as plain:
+        if not packed.peek(len(_SQLITE_SIGNATURE)).startswith(_SQLITE_SIGNATURE):
+            raise gzip.BadGzipFile
+        shutil.copyfileobj(packed, plain)
+    return target
 
 
 def _fill(database: Database, backup: Database, path: Path) -> tuple[int, int]:
@@ -71,7 +94,9 @@ def _is_empty(connection: Connection) -> bool:
 
 def _copy(source: Connection, target: Connection) -> tuple[int, int]:
     for table in metadata.sorted_tables:
-        target.execute(delete(table))  # heartbeats and the like, if a site is running on it
+        if table is workers:
+            continue  # or the restored site would wait for the old one's leases to end
+        target.execute(delete(table))  # invitations and the like, if a site is running on it
         rows = source.execute(select(table).execution_options(yield_per=_BATCH_ROWS))
         for batch in rows.mappings().partitions():
             target.execute(insert(table), [dict(row) for row in batch])

@@ -3,9 +3,11 @@
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -15,6 +17,12 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def signal_each(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 def postgres_programs():
@@ -29,6 +37,7 @@ class Postgres:
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="turnout-postgres-"))
         self._options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} {'' if durable else '-F'}"
+        self._server = f"postgresql://turnout@127.0.0.1:{self.port}"
         self._names = (f"turnout_{number}" for number in itertools.count())
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
@@ -47,11 +56,25 @@ class Postgres:
         """As abruptly as a crash."""
         self._run("pg_ctl", "stop", "-w", "-m", "immediate")
 
+    @contextmanager
+    def frozen(self):
+        """Connections stay open and new ones are accepted, but nothing is ever answered."""
+        pids = [int((self.folder / "data" / "postmaster.pid").read_text().split()[0])]
+        try:
+            with psycopg.connect(f"{self._server}/postgres") as connection:
+                os.kill(pids[0], signal.SIGSTOP)
+                others = "SELECT pid FROM pg_stat_activity WHERE pid != pg_backend_pid()"
+                pids += [pid for (pid,) in connection.execute(others)]
+            signal_each(pids, signal.SIGSTOP)
+            yield
+        finally:
+            signal_each(pids, signal.SIGCONT)
+
     def new_database(self):
-        name, server = next(self._names), f"postgresql://turnout@127.0.0.1:{self.port}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        name = next(self._names)
+        with psycopg.connect(f"{self._server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+        return f"{self._server}/{name}"
 
     def __enter__(self):
         self.start()

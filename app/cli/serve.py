@@ -2,20 +2,18 @@
 
 import errno
 import os
-import signal
 import socket
-import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from app.cli.processes import GRACE_SECONDS, run_worker, supervised_worker
+from app.cli.processes import run_web, run_worker, supervise
 from app.clock import system_clock
 from app.errors import InputError
-from app.logs import log_config
 from app.settings import load_settings
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -51,7 +49,7 @@ def worker() -> None:
     from app.db import open_database
 
     open_database(load_settings().database_url).close()
-    run_worker()
+    supervise({"worker": run_worker})
 
 
 def run_site(
@@ -62,36 +60,15 @@ def run_site(
     on_listening: Callable[[], object] = lambda: None,
 ) -> None:
     """Serve the migrated database that the environment names, until told to stop."""
-    import uvicorn
-    from uvicorn.supervisors import Multiprocess
-
-    config = uvicorn.Config(
-        "app.cli.processes:web_app",
-        factory=True,
-        workers=workers,
-        log_config=log_config(load_settings().log_level),
-        access_log=False,  # it would hold addresses and private links
-        ws="none",  # and so would the log of refused WebSockets
-        proxy_headers=False,  # app.web.client reads them
-        server_header=False,
-        timeout_keep_alive=75,  # longer than a proxy's, so that it is the proxy that hangs up
-        timeout_graceful_shutdown=GRACE_SECONDS,
-        timeout_worker_healthcheck=60,  # a busy machine is slow to start a process
-    )
-    # uvicorn raises the signal again once it has stopped; this lets the worker be stopped too.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with ExitStack() as running, suppress(KeyboardInterrupt):
-        listener = running.enter_context(_listen(host, port))
+    with _listen(host, port) as listener, ExitStack() as cleanup:
         on_listening()
-        if worker:
-            running.enter_context(supervised_worker())
-        if workers == 1:
-            uvicorn.Server(config).run([listener])
-        else:
+        if workers > 1:
             # Where prometheus_client adds up the counters of several processes.
-            counters = running.enter_context(tempfile.TemporaryDirectory(prefix="turnout-"))
+            counters = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="turnout-"))
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = counters
-            Multiprocess(config, [listener]).run()
+        # This process keeps the port, so requests wait for a restarted child rather than fail.
+        web = {f"web {number + 1}": partial(run_web, listener) for number in range(workers)}
+        supervise(web | {"worker": run_worker} if worker else web)
 
 
 def _listen(host: str, port: int) -> socket.socket:

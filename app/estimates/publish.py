@@ -2,6 +2,7 @@
 
 import datetime as dt
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -78,8 +79,8 @@ def refit_and_publish(
                 total=public["total"],
             )
             store.add_headline(connection, listing.id, headline)
-            closed = minute == listing.setup.closes
-            store.keep_snapshot(connection, listing.id, Snapshot.of(estimate), minute, closed)
+            snapshot = replace(Snapshot.of(estimate), document=public)
+            store.keep_snapshot(connection, listing, snapshot, minute)
 
 
 def _inspection(election: Election, estimate: Estimate, stored: list[StoredReport]) -> Inspection:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, insert, select, text, update
 
 from app.db import upsert
+from app.elections.store import Listing
 from app.estimates.archive import (
     Inspection,
     Snapshot,
@@ -116,11 +117,13 @@ def add_headline(connection: Connection, election_id: int, headline: Headline) -
 
 
 def keep_snapshot(
-    connection: Connection, election_id: int, snapshot: Snapshot, minute: int, closed: bool
+    connection: Connection, listing: Listing, snapshot: Snapshot, minute: int
 ) -> None:
+    """Once the results are known, nothing an organizer does can change what is scored."""
+    election_id, closed = listing.id, minute == listing.setup.closes
     slot = _FINAL_SLOT if closed else minute // SNAPSHOT_MINUTES
     kept = select(snapshots.c.slot).filter_by(election_id=election_id, slot=slot)
-    if closed or connection.scalar(kept) is None:
+    if (closed and not listing.has_results) or connection.scalar(kept) is None:
         new = upsert(connection, snapshots).values(
             election_id=election_id, slot=slot, estimate=pack_snapshot(snapshot)
         )

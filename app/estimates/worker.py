@@ -121,6 +121,7 @@ class Worker:
         if state.worker != self.name:
             return
         self._failed[listing.id] = mark
+        log.debug("refitting", extra={"election": listing.slug})
         refit_and_publish(self._database, listing, state, self._screen(listing), self._clock)
         del self._failed[listing.id]
         log.debug("refitted", extra={"election": listing.slug, "reports": count})

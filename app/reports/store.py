@@ -168,7 +168,8 @@ def add_file_reports(
 
 
 def _identity(report: Report) -> tuple[object, ...]:
-    return report.precinct, report.minute, report.number, int(report.arrived_at.timestamp())
+    """To the minute, because a spreadsheet drops the seconds when it saves the file again."""
+    return report.precinct, report.minute, report.number, report.arrived_at.timestamp() // 60
 
 
 def set_held(connection: Connection, held_by_id: Mapping[int, bool]) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from app.clock import Clock
 from app.db import Database
+from app.messages import translatable
 from app.settings import Settings
 from app.web.board import POLL_SECONDS, Board
 from app.web.metrics import Metrics
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 # A voter is told to try again rather than kept waiting.
 VOTER_WAIT_SECONDS = 3
+NO_SUCH_ELECTION = translatable("There is no such election.")
 
 
 class Site:
@@ -39,7 +41,7 @@ class Site:
         if showing is None and not self.board.in_touch:
             raise TimeoutError
         if showing is None:
-            raise HTTPException(404, "There is no such election.")
+            raise HTTPException(404, NO_SUCH_ELECTION)
         return showing
 
     def time(self, showing: Showing) -> dt.datetime:

@@ -1,6 +1,7 @@
 """Wards and precincts as the public sees them: today's figures beside what was known before."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,6 +23,11 @@ class Known:
     mail_expected: float  # by the end of the count
     past: dict[str, float]  # ballots by past election, on today's basis
 
+    @property
+    def mail_so_far(self) -> float:
+        """Nothing where too few places have counts for mail to be part of today's basis."""
+        return min(self.mail_returned or 0, self.mail_expected)
+
 
 @dataclass(frozen=True, slots=True)
 class Area:
@@ -31,13 +37,14 @@ class Area:
     so_far: Interval | None = None
     at_close: Interval | None = None
     reports: int | None = None
+    chances: Mapping[str, float] = field(default_factory=dict)  # of passing each past election
 
     @property
     def ballots(self) -> float | None:
         """In person and by mail: at closing, or so far where there is no forecast."""
         if self.at_close:
             return self.at_close["estimate"] + self.known.mail_expected
-        return self.so_far["estimate"] + (self.known.mail_returned or 0) if self.so_far else None
+        return self.so_far["estimate"] + self.known.mail_so_far if self.so_far else None
 
     @property
     def share_of_registered(self) -> float | None:
@@ -58,7 +65,7 @@ def ratio(part: float | None, whole: float | None) -> float | None:
 def ward_areas(election: Election, document: PublicDocument) -> list[Area]:
     figures = {one["ward"]: one for one in document["wards"]}
     return [
-        Area(ward, ward, known, one["so_far"], one["at_close"], one["reports"])
+        Area(ward, ward, known, one["so_far"], one["at_close"], one["reports"], one["chances"])
         if (one := figures.get(ward))
         else Area(ward, ward, known)
         for ward, known in zip(election.wards, _known(election)[0], strict=True)
@@ -75,6 +82,20 @@ def precinct_areas(election: Election, document: PublicDocument, ward: str = "")
         for precinct, known in zip(election.precincts, _known(election)[1], strict=True)
         if ward in ("", precinct.ward)
     ]
+
+
+def overall(wards: list[Area]) -> tuple[float | None, dict[str, float]]:
+    """The share of registered voters, and each change from a past election, over all wards."""
+
+    def share(wholes: list[float | None]) -> float | None:
+        pairs = [(ward.ballots, whole) for ward, whole in zip(wards, wholes, strict=True)]
+        known = [(part, whole) for part, whole in pairs if part is not None and whole]
+        return ratio(sum(part for part, _ in known), sum(whole for _, whole in known))
+
+    labels = {label for ward in wards for label in ward.known.past}
+    shares = {label: share([ward.known.past.get(label) for ward in wards]) for label in labels}
+    changes = {label: one - 1 for label, one in shares.items() if one is not None}
+    return share([ward.known.registered for ward in wards]), changes
 
 
 def wanting_reports(wards: list[Area], most: int = 6) -> list[Area]:

@@ -19,10 +19,10 @@ class Scale:
         return (value - self.low) / ((self.high - self.low) or 1)
 
 
-def nice_step(at_least: float) -> float:
+def nice_step(at_least: float, digits: Sequence[int] = (1, 2, 5)) -> float:
     """The smallest of ..., 1, 2, 5, 10, ... that is at least `at_least`."""
     power = 10.0 ** floor(log10(at_least))
-    return next(digit * power for digit in (1, 2, 5, 10) if digit * power >= at_least * 0.999)
+    return next(digit * power for digit in (*digits, 10) if digit * power >= at_least * 0.999)
 
 
 def value_scale(low: float, high: float, most_ticks: int = 6) -> Scale:

@@ -49,7 +49,7 @@ class Language:
     def say(self, message: Message | str, **values: str | int) -> str:
         """Translate a Message, or translatable text with its values."""
         if isinstance(message, Message):
-            message, values = message.text, message.values
+            return self.say(message.text, **message.values)
         local = {name: self._localised(name, value) for name, value in values.items()}
         return self.gettext(message) % local if local else self.gettext(message)
 
@@ -101,7 +101,9 @@ class Language:
         return self.gettext(PLACE_WORDS[label.lower()])
 
     def place(self, label: str, name: str) -> str:
-        """Ward 5, or Division 7."""
+        """Ward 5, or Division 7. A name like North Ward already says what it is."""
+        if label.casefold() in name.casefold().split():
+            return name
         text = self.gettext("%(kind)s %(name)s")
         return capital(text % {"kind": self.word(label), "name": name})
 
@@ -116,7 +118,7 @@ class Language:
         with suppress(ValueError):
             if re.fullmatch(r"\d{4}-\d\d", label):
                 month = dt.date.fromisoformat(f"{label}-01")
-                return dates.format_skeleton("yMMM", month, locale=self.locale)
+                return dates.format_skeleton("yMMMM", month, locale=self.locale)
             return self.date(dt.date.fromisoformat(label), "medium")
         return label
 

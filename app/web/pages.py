@@ -13,7 +13,7 @@ from markupsafe import Markup
 from app.elections.directory import ward_name
 from app.web.assets import static_text, static_url
 from app.web.i18n import ENGLISH, Language, capital, language_of, languages
-from app.web.precision import shown
+from app.web.precision import shown, shown_shares
 from app.web.prepared import Prepared
 from app.web.showing import Showing
 from app.web.site import origin_of
@@ -53,7 +53,8 @@ templates.install_gettext_callables(  # type: ignore[attr-defined]
     newstyle=True,
 )
 templates.filters |= {name: _in_language(name) for name in _FILTERS}
-templates.filters |= {"capital": capital, "shown": shown, "ward_name": ward_name}
+templates.filters |= {"capital": capital, "ward_name": ward_name}
+templates.filters |= {"shown": shown, "shown_shares": shown_shares}
 templates.globals |= {
     "url": _in_language("url"),
     "static": static_url,

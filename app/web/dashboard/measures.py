@@ -4,13 +4,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import floor
 
 import numpy as np
 
 from app.elections.setup import Setup
 from app.estimates.areas import Area, ratio
 from app.messages import translatable
-from app.web.charts import nice_step, value_scale
+from app.web.charts import nice_step
 from app.web.i18n import Language
 
 UNKNOWN = "–"
@@ -37,6 +38,11 @@ class Measure:
     def text(self, index: int) -> str:
         value = self.values[index]
         return UNKNOWN if value is None else self.format(value)
+
+    def ranked(self) -> list[int]:
+        """The areas with a value, from the highest to the lowest."""
+        known = {index: value for index, value in enumerate(self.values) if value is not None}
+        return sorted(known, key=known.__getitem__, reverse=True)
 
 
 def measures_of(areas: list[Area], setup: Setup, language: Language) -> list[Measure]:
@@ -66,7 +72,7 @@ def measures_of(areas: list[Area], setup: Setup, language: Language) -> list[Mea
             translatable("Voters per %(precinct_label)s"), precinct_label=setup.precinct_label
         )
         per_precinct = [ratio(area.ballots, area.known.precincts) for area in areas]
-        add("turnout", turnout, title, per_precinct, tens)
+        add("voters", turnout, title, per_precinct, tens)
 
     for position, label in enumerate(setup.compare_with):
         key, election = f"past-{position}", language.past(label)
@@ -79,7 +85,7 @@ def measures_of(areas: list[Area], setup: Setup, language: Language) -> list[Mea
             title = say(translatable("Share of the %(election)s total"), election=election)
             add(key, name, title, [area.share_of(label) for area in areas])
 
-    title = say(translatable("Registered voters who voted by mail"))
+    title = say(translatable("Voted by mail, of those registered"))
     shares = [ratio(area.known.mail_returned, area.known.registered) for area in areas]
     if not add("mail", mail, title, shares):
         title = say(translatable("Mail ballots returned"))
@@ -100,7 +106,10 @@ def _rising(values: list[float]) -> tuple[Sequence[float], Sequence[str]]:
     low, high = np.quantile(values, [0.04, 0.96]).tolist()
     # A step finer than a percentage point, or than ten voters, would print as no step.
     finest = 0.01 if high < 5 else 10
-    breaks = value_scale(low, max(high, low + 5 * finest), 5).ticks[:5]
+    step = nice_step(max((high - low) / len(TEAL), finest), (1, 2, 3, 4, 5))
+    first = floor(low / step + 1e-9) + 1
+    count = min(max(floor(high / step) - first + 1, 1), len(TEAL) - 1)
+    breaks = [round((first + position) * step, 10) for position in range(count)]
     return breaks, _spread(TEAL, len(breaks) + 1)
 
 

@@ -9,10 +9,12 @@ from babel.dates import format_timedelta
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from app.elections.derived import per_election
+from app.elections.election import Election
 from app.estimates.fit import FEWEST_REPORTS, FEWEST_WARDS
 from app.estimates.public import BATCH_REPORTS, BATCH_WAIT
 from app.reports.judge import last_minute_accepted
-from app.web.dashboard.views import city_view, precinct_map_view, ward_view
+from app.web.dashboard.views import batch_of, city_view, precinct_map_view, ward_view
 from app.web.i18n import Language, language_of
 from app.web.pages import prepare, public_page
 from app.web.prepared import Prepared
@@ -85,12 +87,24 @@ async def ward_page(slug: str, name: str, request: Request) -> Response:
 async def precinct_map(slug: str, request: Request) -> Response:
     """The map's finer layer, which the dashboard fetches when a reader asks for it."""
     showing = await site_of(request).showing(slug)
-    return await public_page(
-        request,
-        showing,
-        "dashboard/precinct_map.html",
-        lambda language: precinct_map_view(showing, language),
-    )
+    language = language_of(request)
+
+    def build() -> Prepared:
+        kept, batch = _precinct_maps(showing.election), batch_of(showing)
+        last = kept.get(language)
+        if last is None or last[0] != batch:
+            view = precinct_map_view(showing, language)
+            page = prepare("dashboard/precinct_map.html", language, showing=showing, **view)
+            last = kept[language] = batch, page
+        return last[1]
+
+    return (await showing.page(("precinct-map", language), build)).response(request)
+
+
+@per_election
+def _precinct_maps(_: Election) -> dict[Language, tuple[str, Prepared]]:
+    """The latest in each language, with its batch. It outlasts many estimates."""
+    return {}
 
 
 async def _live_page(
@@ -102,7 +116,8 @@ async def _live_page(
 ) -> Response:
     """Adds the two things that change with the clock rather than with the estimate."""
     setup, now = showing.election.setup, site_of(request).time(showing)
-    taking_reports = setup.minute_at(now) <= last_minute_accepted(setup)
+    in_time = setup.minute_at(now) <= last_minute_accepted(setup)
+    taking_reports = in_time and not showing.listing.has_results
     age = ""
     if showing.document["stale"]:
         since = dt.datetime.fromisoformat(showing.document["published_at"]) - now

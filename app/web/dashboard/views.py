@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
+
+import orjson
 
 from app.elections.outlines import Outline, Outlines, outlines_of
-from app.estimates.areas import Area, precinct_areas, wanting_reports, ward_areas
+from app.estimates.areas import Area, overall, precinct_areas, wanting_reports, ward_areas
 from app.estimates.fit import FEWEST_REPORTS, FEWEST_WARDS
 from app.web.dashboard.day_charts import curve_of, drift_of, hourly_of
-from app.web.dashboard.headline import city_headline, headline
+from app.web.dashboard.headline import city_headline, ward_headline
 from app.web.dashboard.measures import UNKNOWN, Measure, measures_of
 from app.web.i18n import Language
-from app.web.precision import shown
+from app.web.precision import shown, shown_with
 from app.web.showing import Showing
 
 
@@ -19,11 +22,10 @@ class Row:
     """An area in a table and on a map."""
 
     area: Area
-    name: str
+    name: str  # Ward 5, or Division 7
+    own_name: str  # if a precinct has one besides
     link: str  # to its ward's page
-    counts: list[
-        tuple[int | None, str, str]
-    ]  # so far and at closing: estimate, its text, its range
+    counts: list[tuple[int | None, str, str]]  # an estimate, its text and its interval's
     texts: list[str]  # by measure
     shades: list[str]
     outline: Outline | None
@@ -40,7 +42,7 @@ class Layer:
 def _layer(
     showing: Showing,
     areas: list[Area],
-    names: list[str],
+    names: list[tuple[str, str]],
     outlines: dict[str, Outline],
     language: Language,
 ) -> Layer:
@@ -57,13 +59,14 @@ def _layer(
         interval = area.so_far if which == "so_far" else area.at_close
         if interval is None:
             return None, UNKNOWN, ""
-        estimate, low, high = shown(interval).values()
-        return interval["estimate"], number(estimate), f"{number(low)}–{number(high)}"
+        rounded = shown(interval)
+        low, high = number(rounded["low"]), number(rounded["high"])
+        return interval["estimate"], number(rounded["estimate"]), f"{low}–{high}"
 
     rows = [
         Row(
             area,
-            name,
+            *name,
             links[area.ward],
             [count(area, which) for which in counts],
             [measure.text(index) for measure in measures],
@@ -84,16 +87,19 @@ def _precinct_layer(
     for area in areas:
         name = election.precincts[election.precinct_index[area.id]].name
         short = language.place(setup.precinct_label, election.directory.short_name(area.id))
-        names.append(f"{short} · {name}" if name and name != area.id else short)
+        names.append((short, "" if name == area.id else name))
     return _layer(showing, areas, names, outlines.precincts if outlines else {}, language)
 
 
 def city_view(showing: Showing, language: Language) -> dict[str, Any]:
-    election = showing.election
+    election, document = showing.election, showing.document
+    total, returned = document["total"], document["mail"]["returned"]
     wards, outlines = ward_areas(election, showing.document), outlines_of(election)
-    names = [language.ward(ward, election.setup) for ward in election.wards]
+    names = [(language.ward(ward, election.setup), "") for ward in election.wards]
     return {
         "headline": city_headline(showing, language),
+        "in_all": total and returned and shown_with(total["so_far"], returned),
+        "batch": batch_of(showing),
         "curve": curve_of(showing),
         "hourly": hourly_of(showing),
         "drift": drift_of(showing),
@@ -106,6 +112,13 @@ def city_view(showing: Showing, language: Language) -> dict[str, Any]:
     }
 
 
+def batch_of(showing: Showing) -> str:
+    """Changes whenever the map of precincts does, which is far less often than the estimate."""
+    document = showing.document
+    parts = showing.listing.version, document["phase"], document["precincts_as_of"]
+    return f"{crc32(orjson.dumps([parts, document['precincts']])):x}"
+
+
 def precinct_map_view(showing: Showing, language: Language) -> dict[str, Any]:
     outlines = outlines_of(showing.election)
     layer = _precinct_layer(showing, "", outlines, language)
@@ -116,13 +129,11 @@ def precinct_map_view(showing: Showing, language: Language) -> dict[str, Any]:
 def ward_view(showing: Showing, ward: str, language: Language) -> dict[str, Any]:
     election, position = showing.election, showing.election.wards.index(ward)
     wards = ward_areas(election, showing.document)
-    figures = next((one for one in showing.document["wards"] if one["ward"] == ward), None)
-    chances = figures["chances"] if figures else {}
     outlines = outlines_of(election, ward=ward)
     return {
-        "headline": headline(showing, figures, chances, language),
+        "headline": ward_headline(showing, wards[position], language),
         "ward": wards[position],
-        "chances": chances,
+        "overall": overall(wards),
         "layer": _precinct_layer(showing, ward, outlines, language),
         "outlines": outlines,
         "city_outlines": outlines_of(election),

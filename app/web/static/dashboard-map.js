@@ -46,6 +46,7 @@ function draw() {
   const legends = [...layer.querySelectorAll("[data-measure]")];
   const position = legends.indexOf(legendOf(layer));
   legends.forEach((legend, index) => (legend.hidden = index !== position));
+  for (const one of byId("extremes").children) one.hidden = one.dataset.ranking !== choice.measure;
   for (const area of areasOf(layer)) {
     const shade = area.dataset.shades.split(" ")[position];
     if (area.getAttribute("class") !== shade) area.setAttribute("class", shade);
@@ -62,7 +63,7 @@ function describe() {
   const area = findArea(layer, hovered ?? pinned);
   const [name, readout, link] = [byId("chosen-name"), layer.querySelector("dl"), byId("chosen-link")];
   name.hidden = readout.hidden = !area;
-  byId("map-hint").hidden = !!area;
+  byId("map-hint").hidden = byId("extremes").hidden = !!area;
   if (link) link.hidden = !area;
   byId("chosen").setAttribute("d", area?.getAttribute("d") ?? "");
   if (!area) return;
@@ -98,6 +99,7 @@ function neighbour([dx, dy]) {
 }
 
 main.addEventListener("change", ({ target }) => {
+  if (!(target.name in choice)) return;
   if (target.name === "level") pinned = null;
   choice[target.name] = target.value;
   draw();

@@ -4,6 +4,7 @@ const POLL_MS = 3000;
 const PATIENCE_MS = 8000;
 const main = document.querySelector("main");
 const offline = document.getElementById("offline");
+const following = document.getElementById("following");
 
 let sorting = null; // the reader's choice: a heading's id, and 1 or -1
 let shownHtml = null;
@@ -16,11 +17,11 @@ function sortTable(root) {
   for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", sorting.direction > 0 ? "ascending" : "descending");
   const body = heading.closest("table").tBodies[0];
-  const value = (row) => parseFloat(row.cells[heading.cellIndex].dataset.value);
+  const value = (row, column = heading.cellIndex) => parseFloat(row.cells[column].dataset.value);
   const unknownLast = (a, b) => isNaN(value(a)) - isNaN(value(b));
-  body.append(
-    ...[...body.rows].sort((a, b) => unknownLast(a, b) || sorting.direction * (value(a) - value(b))),
-  );
+  const byValue = (a, b) => sorting.direction * (value(a) - value(b));
+  const byName = (a, b) => value(a, 0) - value(b, 0);
+  body.append(...[...body.rows].sort((a, b) => unknownLast(a, b) || byValue(a, b) || byName(a, b)));
 }
 
 main.addEventListener("click", ({ target }) => {
@@ -87,7 +88,7 @@ function showConnection() {
 }
 
 async function poll() {
-  if (polling || document.hidden) return;
+  if (polling || document.hidden || !following.checked) return;
   polling = true;
   try {
     // The browser revalidates its copy, so an unchanged page costs only a 304.
@@ -110,3 +111,4 @@ async function poll() {
 setInterval(poll, POLL_MS);
 document.addEventListener("visibilitychange", poll);
 addEventListener("online", poll);
+following.addEventListener("change", poll);

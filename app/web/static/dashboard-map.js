@@ -105,7 +105,8 @@ main.addEventListener("change", ({ target }) => {
   draw();
 });
 
-main.addEventListener("pointerover", ({ target, pointerType }) => {
+// Not pointerover, which a resting mouse fires too when the page scrolls beneath it.
+main.addEventListener("pointermove", ({ target, pointerType }) => {
   const id = (pointerType === "mouse" && target.dataset.id) || null;
   if (id === hovered) return;
   hovered = id;
@@ -115,9 +116,11 @@ main.addEventListener("pointerover", ({ target, pointerType }) => {
 main.addEventListener("click", ({ target }) => {
   if (!target.closest(".shapes")) return;
   pinned = target.dataset.id ?? null;
+  if (hovered !== pinned) hovered = null;
   describe();
   byId("canvas").focus({ preventScroll: true, focusVisible: false });
-  if (pinned && hovered === null) shownLayer().querySelector("dl").scrollIntoView({ block: "nearest" });
+  // A finger cannot hover, and on a phone the figures are under the map.
+  if (pinned && !hovered) main.querySelector(".map-notes").scrollIntoView({ block: "nearest" });
 });
 
 main.addEventListener("keydown", (event) => {

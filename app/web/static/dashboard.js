@@ -94,7 +94,7 @@ async function poll() {
     // The browser revalidates its copy, so an unchanged page costs only a 304.
     const signal = AbortSignal.timeout(PATIENCE_MS);
     const response = await fetch(location.href, { cache: "no-cache", signal });
-    if (response.ok) {
+    if (response.ok && following.checked) {
       const html = await response.text();
       if (html !== shownHtml) show(html);
       shownHtml = html;

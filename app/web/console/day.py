@@ -62,6 +62,12 @@ class Day:
     def flooding(self) -> list[str]:
         return self.state.flood["sources"] if self.state.flood else []
 
+    @cached_property
+    def flood_reports(self) -> int:
+        """How many still wait: the alert itself lasts until the refit after an act."""
+        waiting = self.select(Filters(flood=True, undecided=True))
+        return self.search.count(waiting.which) if self.flooding else 0
+
     @property
     def search(self) -> Search:
         return Search(self.connection, self.listing.id)
@@ -80,6 +86,7 @@ class Day:
             "query": query,
             "back": f"{here}?{urlencode(query)}".rstrip("?"),
             "election": self.election,
+            "flood_reports": self.flood_reports,
             "place_name": lambda precinct: place_name(self.election, precinct),
             "source_name": source_name,
             "status": 422 if context.get("error") else 200,

@@ -2,7 +2,6 @@
 
 from fastapi import Request, Response
 
-from app.reports.selection import Filters
 from app.web.console.access import NamedElection, private_router
 from app.web.console.day import PREFIX, day_of
 from app.web.console.health import health_of
@@ -20,14 +19,12 @@ def queue(request: Request, listing: NamedElection, page: int = 1) -> Response:
         search, review = day.search, day.review
         ids = review.queue(search)
         paging = Paging(page, len(ids), CASES_A_PAGE)
-        flood = day.select(Filters(flood=True, undecided=True))
         return day.page(
             "queue",
             document=review.document,
             health=health_of(day),
             standings=search.standings(),
             flood=day.state.flood,
-            flood_reports=search.count(flood.which) if day.flooding else 0,
             busy_sources=search.busy_sources(_BUSY_SOURCES_SHOWN, besides=day.flooding),
             up_to=search.last_id(),
             paging=paging,

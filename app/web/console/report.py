@@ -84,9 +84,14 @@ def decide_one(
     report_id: Id,
     decision: Annotated[Decision, Form()],
     reason: Field = "",
+    flagged: Field = "",
     back: Field = "",
 ) -> Response:
-    actor, standing = actor_of(request, listing, reason), Standing(decision)
+    """`flagged` is what the page said against the report: the reason for a one-tap exclusion."""
+    standing = Standing(decision)
+    if standing is Standing.EXCLUDED and flagged and not reason.strip():
+        reason = f"As flagged. {flagged}"
+    actor = actor_of(request, listing, reason)
     which, subject = with_ids([report_id]), f"report {report_id}"
     return act(
         request,

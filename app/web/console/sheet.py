@@ -83,7 +83,7 @@ def _judged(site: Site, showing: Showing, form: FormData) -> Iterator[Row]:
 
 def _sheet(
     request: Request,
-    link: Link,
+    link: Link | None,
     showing: Showing,
     rows: list[Row],
     saved: list[Report],
@@ -118,9 +118,15 @@ async def blank_sheet(request: Request, token: str) -> Response:
 @router.post("/v/{token}")
 async def send_sheet(request: Request, token: str) -> Response:
     site = site_of(request)
-    link, showing = await _open(site, token)
-    async with request.form(max_files=0) as form:
-        rows, key = list(_judged(site, showing, form)), str(form.get("key") or new_token())
+    form = await request.form(max_files=0)
+    key = str(form.get("key") or new_token())
+    try:
+        link, showing = await _open(site, token)
+    except Unavailable:
+        # The link cannot be checked, so nothing is stored, but what was typed is handed back.
+        showing = await site.showing(str(form.get("slug")))
+        return _sheet(request, None, showing, list(_judged(site, showing, form)), [], key)
+    rows = list(_judged(site, showing, form))
     ready = [(row, row.report) for row in rows if row.ready and row.report]
 
     def store(connection: Connection) -> list[bool]:

@@ -1,6 +1,8 @@
 """An organizer who is signed in to a Service."""
 
 import datetime as dt
+import re
+from html import unescape
 
 from app.accounts.organizers import create_organizer, find_organizer
 from app.accounts.sessions import csrf_token, start_session
@@ -33,3 +35,19 @@ class Console:
         data = {"csrf": self.csrf} | fields
         response = self.client.post(path, data=data, files=files, headers=self.headers)
         return self.get(response.headers["location"]) if response.is_redirect else response
+
+    def press(self, response, button, /, **fields):
+        """Send the first form on a page that has such a button, as a browser would."""
+        for action, form in re.findall(
+            r'(?s)<form[^>]* action="([^"]+)"(.*?)</form>', response.text
+        ):
+            if pressed := re.search(rf"<button[^>]*>{re.escape(button)}</button>", form):
+                tags = [*re.findall(r"<input[^>]*>", form), pressed[0]]
+                found = re.findall(r'name="(\w+)" value="([^"]*)"', "".join(tags))
+                return self.post(action, **{name: unescape(v) for name, v in found} | fields)
+        raise AssertionError(f"no button {button!r} on {response.url}")
+
+
+def words(response):
+    """A page's text, without its tags."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())

@@ -35,6 +35,7 @@ def test_a_voter_errs_is_asked_sends_corrects_and_withdraws(site, town, page):
     assert_accessible(page)
     page.click("#insist")
     expect(page.get_by_role("heading", name="Ward 2")).to_be_visible()
+    expect(page.get_by_text("people have voted in person so far")).to_be_visible()
     assert sent(site)[-1] == ("0203", 14 * 60, 9000)
     assert_accessible(page)
 
@@ -51,6 +52,19 @@ def test_a_voter_errs_is_asked_sends_corrects_and_withdraws(site, town, page):
     assert_accessible(page)
     assert site.stored()[-1].report.standing is Standing.WITHDRAWN
     assert all(url.startswith(site.url) and "finder" not in url for url in requested)
+
+
+def test_one_tap_and_the_keypad_send_a_report(site, new_page):
+    site.open(small_election())
+    page = new_page("phone", locale="es", color_scheme="dark")
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto(f"{site.url}/e/test/report")
+    page.get_by_text("Sí, en mi centro de votación").tap()
+    assert_accessible(page)
+    page.keyboard.type("5\n7\n157\n")
+    expect(page.locator("#thanks")).to_have_text("Gracias por su reporte")
+    assert sent(site) == [("0507", 720, 157)]
+    assert_accessible(page)
 
 
 def test_a_mail_voter_is_never_asked_for_a_number(site, page):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.accessibility import assert_accessible
+from tests.service import wait_until
 
 
 @pytest.fixture
@@ -30,17 +31,18 @@ def test_a_newsroom_embeds_the_widget_and_reads_the_api(site, town, page, newsro
     widget = page.frame_locator("iframe")
     expect(widget.locator(".state")).to_contain_text("As of 2:00")
     assert page.frames[1].evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+    def says_after_a_poll(words):
+        page.clock.fast_forward(5000)
+        return words in widget.locator(".state").inner_text()
+
     site.set_time("15:00")
     site.refit()
-    page.wait_for_timeout(1000)  # for the browser's own cache
-    page.clock.fast_forward(5000)
-    expect(widget.locator(".state")).to_contain_text("As of 3:00")
+    wait_until(lambda: says_after_a_poll("As of 3:00"))
 
     read = "url => fetch(url, {headers: {'If-None-Match': 'x'}}).then(answer => answer.json())"
     listed = page.evaluate(read, f"{site.url}/api/v1/elections")["elections"]
     assert [one["election"] for one in listed] == [site.slug]
 
     page.context.set_offline(True)
-    for _ in range(20):
-        page.clock.fast_forward(5000)
-    expect(widget.get_by_text("Delayed")).to_be_visible()
+    wait_until(lambda: says_after_a_poll("Delayed"))

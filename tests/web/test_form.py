@@ -25,6 +25,30 @@ def test_a_report_is_stored_with_both_times(service):
     assert (stored.report.arrived_at, stored.channel) == (service.now, "form")
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ({"number": "1,204", "time": "7 PM"}, ("0507", 19 * 60, 1204)),
+        ({"number": "057", "time": "7:05am", "ward": "Ward 5"}, ("0507", 425, 57)),
+        ({"time": "7.05", "ward": "39A", "precinct": "2"}, ("3902", 425, 57)),
+        ({"time": "19h05", "ward": "5-7", "precinct": ""}, ("0507", 19 * 60 + 5, 57)),
+    ],
+)
+def test_the_form_takes_what_people_really_type(site, typed, meant):
+    site.set_time("19:30")
+    submit(site, asked="1", **typed)
+    assert sent(site) == [meant]
+
+
+def test_a_likely_swap_is_offered_and_never_made_silently(site):
+    site.open(small_election(turnout=[40.0] * 9 + [900.0] * 18))
+    asked = submit(site, time="12:00", number="350")
+    assert "Did you mean ward 7, division 5?" in asked.text
+    assert sent(site) == []
+    submit(site, **fields_in(asked, 0))
+    assert sent(site) == [("0705", 720, 350)]
+
+
 def test_each_voter_gets_a_fresh_key_and_the_time_now(site):
     first = site.client.get(FORM)
     site.set_time("13:49")
@@ -74,7 +98,8 @@ def test_an_unlikely_number_is_questioned_once(site):
 
 def test_a_suggestion_can_be_accepted(site):
     site.set_time("19:50")
-    asked = submit(site, time="7:50", number="281")
+    asked = submit(site, time="750", number="281")
+    assert "<dd>7:50\u202fAM</dd>" in asked.text
     assert "Did you vote at 7:50" in asked.text
     submit(site, **fields_in(asked, 0))
     assert sent(site) == [("0507", 19 * 60 + 50, 281)]

@@ -55,7 +55,7 @@ def test_no_english_is_left_on_any_public_page_in_chinese(site, town):
             save_results(connection, site.listing.id, town.election, town.results)
     assert len(pages) >= 20
 
-    names = r"English|Español|Turnout Tracker|Cookie|Atom|JSON|API|CSV|\w+\.csv"
+    names = r"English|Español|Jonathan Tannen|Turnout Tracker|Cookie|Atom|JSON|API|CSV|\w+\.csv"
     for page, html in pages.items():
         html = re.sub(r"<(script|pre|code)\b.*?</\1>", "", html, flags=re.DOTALL)
         read_aloud = re.findall(r' (?:aria-label|alt|title|placeholder)="([^"]*)"', html)

@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw
 
 from app.elections.store import Visibility
@@ -50,6 +51,10 @@ def test_spreadsheets_hold_the_published_figures(live):
         assert [(int(row["so_far"]), int(row["at_close_high"])) for row in rows(live, name)] == [
             (one["so_far"]["estimate"], one["at_close"]["high"]) for one in estimate[name]
         ]
+    assert (
+        sum(int(row["mail_returned"]) for row in rows(live, "wards"))
+        == estimate["mail"]["returned"]
+    )
     history = rows(live, "history")
     assert [row["as_of"][11:16] for row in history] == ["14:00", "14:05"]
     assert int(history[-1]["so_far_low"]) == estimate["total"]["so_far"]["low"]
@@ -103,7 +108,19 @@ def test_the_share_image_gives_the_interval(live, written):
     so_far = shown(live.estimate()["total"]["so_far"])
     assert (image.format, image.size) == ("PNG", (1200, 630))
     assert f"95% interval: {so_far['low']:,} to {so_far['high']:,}" in written
+    with_mail = shown(live.estimate()["all_ballots"]["so_far"])["estimate"]
+    assert f"Including mail ballots: about {with_mail:,} so far" in written
     assert "Simulated: these figures are not real" in written
+
+
+@pytest.mark.parametrize("code", ["es", "zh"])
+def test_the_share_image_draws_only_characters_that_its_fonts_have(live, written, code):
+    """By the font files' own tables, whichever fonts this machine has."""
+    get(live, "share.png", params={"lang": code})
+    assert len(written) > 5
+    for text, font in written.items():
+        with TTFont(font.path, fontNumber=font.index, lazy=True) as file:
+            assert set(map(ord, text)) <= file.getBestCmap().keys(), text
 
 
 def test_without_a_font_for_it_a_text_is_replaced_rather_than_boxed(

@@ -100,7 +100,7 @@ async def _correct(
     if report != replace(stored.report, standing=report.standing):
         doubt = doubt_about(election, report, showing.expected)
         if doubt and not entry.asked:
-            return _amend_screen(request, showing, token, replace(entry, asked=True, doubt=doubt))
+            return _amend_screen(request, showing, token, entry.questioning(report, doubt))
         kind = None if doubt is None else doubt.kind
         await site_of(request).write(
             lambda db: correct(db, showing.listing.id, election, stored.id, report, actor, kind)

@@ -25,6 +25,7 @@ class Entry:
     asked: bool = False  # the one question has been put
     problems: dict[str, Message] = field(default_factory=dict)
     doubt: Doubt | None = None
+    doubted: Report | None = None  # as it was understood
     unsent: bool = False  # nothing is wrong with it, but it must be sent again
 
     @classmethod
@@ -35,6 +36,9 @@ class Entry:
         fields = {name: text.get(name, "") for name in ("ward", "precinct", "time", "number")}
         typed = Typed(**fields, vote_method=text.get("vote_method") or IN_PERSON)
         return cls(typed, text.get("key", ""), asked="asked" in text)
+
+    def questioning(self, report: Report, doubt: Doubt) -> Self:
+        return replace(self, asked=True, doubt=doubt, doubted=report)
 
     def with_time(self, time: str) -> Self:
         """A blank time means now, which must not move if the form is sent again later."""

@@ -2,8 +2,10 @@
 
 from fastapi import Request, Response
 
+from app.estimates.areas import ward_areas
 from app.reports.judge import last_minute_accepted
 from app.reports.report import Report
+from app.web.dashboard.headline import ward_headline
 from app.web.form.choices import choices_for, precinct_name
 from app.web.form.entry import Entry, as_typed
 from app.web.form.private_link import token_for
@@ -69,7 +71,9 @@ def thanks_screen(
     request: Request, showing: Showing, report_id: int, report: Report, corrected: bool = False
 ) -> Response:
     """The same whether the report is new, a repeat or held: a sender learns nothing of others."""
-    ward = showing.election.ward_of(report.precinct)
+    election = showing.election
+    position = election.wards.index(election.ward_of(report.precinct))
+    ward = ward_areas(election, showing.document)[position]
     return screen(
         request,
         showing,
@@ -77,6 +81,6 @@ def thanks_screen(
         report=report,
         corrected=corrected,
         ward=ward,
-        figures=next((one for one in showing.document["wards"] if one["ward"] == ward), None),
+        sentence=ward_headline(showing, ward, language_of(request)),
         token=token_for(showing.listing.signing_key, report_id),
     )

@@ -67,7 +67,7 @@ async def send_report(slug: str, request: Request) -> Response:
     sender = sender_of(request, showing, Channel.FORM, retry_key(entry.key, entry.typed))
     entry = entry.with_time(time_to_edit(report.minute, language_of(request)))
     if not entry.asked and (doubt := doubt_about(showing.election, report, showing.expected)):
-        return again(replace(entry, asked=True, doubt=doubt))
+        return again(entry.questioning(report, doubt))
     try:
         report_id, _ = await store_report(site, showing, report, sender)
     except Unavailable:

@@ -54,14 +54,20 @@ def _figure_lines(showing: Showing, language: Language) -> list[Line]:
     so_far = _written(total["so_far"], language)
     by_now = _("Voted in person by %(time)s") % {"time": language.time(document["as_of"])}
     lines = [
-        Line(so_far["estimate"], 280, 124, ACCENT, bold=True),
-        Line(_("Voted in person") if closed else by_now, 342, 36, bold=True),
-        Line(_("95%% interval: %(low)s to %(high)s") % so_far, 392, 30, MUTED),
+        Line(so_far["estimate"], 284, 116, ACCENT, bold=True),
+        Line(_("Voted in person") if closed else by_now, 344, 34, bold=True),
+        Line(_("95%% interval: %(low)s to %(high)s") % so_far, 388, 28, MUTED),
     ]
+    notes = []
+    if document["all_ballots"]:
+        in_all = _("Including mail ballots: about %(count)s")
+        until_now = _("Including mail ballots: about %(count)s so far")
+        count = _written(document["all_ballots"]["so_far"], language)["estimate"]
+        notes.append((in_all if closed else until_now) % {"count": count})
     if total["at_close"] and not closed:
         final = _written(total["at_close"], language)
-        text = _("Forecast for closing: %(estimate)s (%(low)s to %(high)s)") % final
-        lines.append(Line(text, 470, 26))
+        notes.append(_("Forecast, in person: %(estimate)s (%(low)s to %(high)s)") % final)
+    lines += [Line(text, 456 + 40 * row, 24) for row, text in enumerate(notes)]
     below, right = CURVE_TOP + CURVE_HEIGHT + 32, CURVE_LEFT + CURVE_WIDTH
     return [
         *lines,
@@ -72,13 +78,14 @@ def _figure_lines(showing: Showing, language: Language) -> list[Line]:
 
 def _lines(showing: Showing, language: Language) -> list[Line]:
     _, setup = language.gettext, showing.election.setup
-    name = setup.name if font_for(setup.name, bold=True) else language.date(setup.date)
+    name = setup.name if font_for(setup.name, bold=True) else _("Live turnout")
     if setup.simulated or showing.listing.visibility == "rehearsal":
         caveat, colour = _("Simulated: these figures are not real"), OCHRE
     else:
         caveat, colour = _("Unofficial estimate of in-person voters of all parties"), MUTED
     return [
-        Line(name, 112, 44, bold=True, room=FULL_WIDTH),
+        Line(name, 96, 44, bold=True, room=FULL_WIDTH),
+        Line(language.date(setup.date), 140, 26, MUTED),
         *_figure_lines(showing, language),
         Line(_("Live turnout"), 580, 26, ACCENT, bold=True, room=360),
         Line(caveat, 580, 24, colour, room=690, left=WIDTH - MARGIN, anchor="rs"),
@@ -108,6 +115,9 @@ def _curve(sketch: Sketch) -> Image.Image:
             )
             pen.polygon(highs + lows[::-1], band)
             pen.line(middle, ACCENT, weight, "curve")
+    if len(sketch.forecast.minutes) > 1:
+        now = _points(plot, sketch.so_far.minutes, sketch.so_far.estimates, width, height)[-1]
+        pen.circle(now, 15, ACCENT, PAPER, 3)
     pen.line([(0, height - 2), (width, height - 2)], MUTED, 3)
     return image.reduce(2)
 

@@ -5,7 +5,8 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
-from app.estimates.document import Figures
+from app.estimates.areas import Area, precinct_areas, ward_areas
+from app.estimates.document import Interval
 from app.files.table import write_csv
 from app.web.api import OPEN_TO_ALL
 from app.web.prepared import Prepared
@@ -17,39 +18,51 @@ router = APIRouter(prefix="/e/{slug}", include_in_schema=False)
 _FIGURES = ("so_far", "so_far_low", "so_far_high", "at_close", "at_close_low", "at_close_high")
 
 
-def _cells(figures: Figures) -> list[int | None]:
+def _cells(*intervals: Interval | None) -> list[int | None]:
     cells: list[int | None] = []
-    for one in (figures["so_far"], figures["at_close"]):
+    for one in intervals:
         cells += [one["estimate"], one["low"], one["high"]] if one else [None] * 3
     return cells
 
 
+def _past_labels(showing: Showing) -> list[str]:
+    return [comparison["election"] for comparison in showing.document["comparisons"]]
+
+
+def _area_headings(past: list[str]) -> list[str]:
+    known = ["registered", "mail_sent", "mail_returned", *(f"ballots {label}" for label in past)]
+    return [*_FIGURES, *known]
+
+
+def _area_cells(area: Area, past: list[str]) -> list[int | None]:
+    known = area.known
+    counts = [known.registered, known.mail_sent, known.mail_returned, *map(known.past.get, past)]
+    whole = [None if count is None else round(count) for count in counts]
+    return _cells(area.so_far, area.at_close) + whole
+
+
 def _wards(showing: Showing) -> str:
-    document = showing.document
-    past = [comparison["election"] for comparison in document["comparisons"]]
+    past, as_of = _past_labels(showing), showing.document["as_of"]
+    chances = [f"chance_above {label}" for label in past]
     return write_csv(
-        ["ward", "as_of", "reports", *_FIGURES, *(f"chance_above {label}" for label in past)],
+        ["ward", "as_of", "reports", *_area_headings(past), *chances],
         (
-            [
-                ward["ward"],
-                document["as_of"],
-                ward["reports"],
-                *_cells(ward),
-                *map(ward["chances"].get, past),
-            ]
-            for ward in document["wards"]
+            [ward.id, as_of, ward.reports, *_area_cells(ward, past), *map(ward.chances.get, past)]
+            for ward in ward_areas(showing.election, showing.document)
+            if ward.so_far
         ),
     )
 
 
 def _precincts(showing: Showing) -> str:
-    names = {precinct.id: precinct.name for precinct in showing.election.precincts}
-    as_of = showing.document["precincts_as_of"]
+    past, as_of = _past_labels(showing), showing.document["precincts_as_of"]
+    areas = precinct_areas(showing.election, showing.document)
     return write_csv(
-        ["precinct", "ward", "name", "as_of", *_FIGURES],
+        ["precinct", "ward", "name", "as_of", *_area_headings(past)],
         (
-            [one["precinct"], one["ward"], names.get(one["precinct"]), as_of, *_cells(one)]
-            for one in showing.document["precincts"]
+            [area.id, area.ward, precinct.name, as_of, *_area_cells(area, past)]
+            for precinct, area in zip(showing.election.precincts, areas, strict=True)
+            if area.so_far
         ),
     )
 
@@ -58,7 +71,12 @@ def _history(showing: Showing) -> str:
     return write_csv(
         ["as_of", "published_at", "reports", *_FIGURES],
         (
-            [one["as_of"], one["published_at"], one["reports"], *_cells(one["total"])]
+            [
+                one["as_of"],
+                one["published_at"],
+                one["reports"],
+                *_cells(one["total"]["so_far"], one["total"]["at_close"]),
+            ]
             for one in showing.headlines
         ),
     )

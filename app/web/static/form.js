@@ -83,6 +83,13 @@ document.addEventListener("submit", (event) => {
   send();
 });
 
+// The keypad's "next" key arrives as Enter, which would send a half-filled form.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input:is(#ward, #precinct)")) return;
+  event.preventDefault();
+  $(event.target.id === "ward" ? "#precinct" : "#number").focus();
+});
+
 // The time: the election's own, counted on from the page's, until the voter touches it.
 
 let now = null;

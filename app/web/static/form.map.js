@@ -2,6 +2,7 @@
 
 const TAP = 8; // pixels that a thumb may slip and still be tapping
 const THUMB = 11; // precincts with less room than this, in pixels, are too small to aim at
+const HALF_LETTER = 4, LINE = 14; // of a label, in pixels
 
 function drawn(tag, attributes, children = []) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -37,12 +38,18 @@ export function showMap(map, drawing, onPick) {
     const left = x - width / 2 / scale, top = y - height / 2 / scale;
     svg.setAttribute("viewBox", `${left} ${top} ${width / scale} ${height / scale}`);
     const close = usualRoom * scale >= THUMB;
+    svg.classList.toggle("far", !close);
+    const taken = [];
     const labels = (close ? drawing.precincts : drawing.wards).flatMap((place) => {
       const across = (place.label[0] - left) * scale, down = (place.label[1] - top) * scale;
+      const text = close && drawing.wards.length > 1 ? `${bare(place.ward)}-${place.name}` : place.name;
+      const half = text.length * HALF_LETTER;
       const fits = place.label[2] * scale > (close ? 11 : 7);
-      if (!fits || across < 0 || across > width || down < 0 || down > height) return [];
+      if (!fits || across < half || across > width - half || down < LINE / 2 || down > height - LINE / 2) return [];
+      if (taken.some((one) => Math.abs(one.across - across) < one.half + half && Math.abs(one.down - down) < LINE)) return [];
+      taken.push({ across, down, half });
       const label = document.createElement("span");
-      label.textContent = close && drawing.wards.length > 1 ? `${bare(place.ward)}-${place.name}` : place.name;
+      label.textContent = text;
       label.style.transform = `translate(${across}px, ${down}px) translate(-50%, -50%)`;
       return label;
     });

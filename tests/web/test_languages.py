@@ -7,6 +7,7 @@ import pytest
 from app.elections.store import save_results
 from app.web import i18n
 from app.web.locales import extract
+from app.web.locales.extract import forms
 from tests.places import small_election
 from tests.visitor import public_paths
 from tests.voter import problems_in, submit
@@ -18,10 +19,6 @@ UPDATE = "run `python -m app.web.locales.extract`, then translate what it adds"
 @pytest.fixture(scope="module")
 def source():
     return {message.id for message in extract.source_messages() if message.id}
-
-
-def forms(text):
-    return [text] if isinstance(text, str) else list(text)
 
 
 def placeholders(text):

@@ -4,6 +4,7 @@ python -m app.web.locales.extract [CODE]
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
@@ -38,12 +39,16 @@ def write_catalogue(path: Path, catalogue: Catalog) -> None:
         write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
 
 
+def forms(text: str | Sequence[str]) -> list[str]:
+    """A message's one text, or its singular and plurals."""
+    return [text] if isinstance(text, str) else list(text)
+
+
 def untranslated(catalogue: Catalog) -> list[str]:
     return [
         str(message.id)
         for message in catalogue
-        if message.id
-        and (message.fuzzy or not all(message.string if message.pluralizable else [message.string]))
+        if message.id and (message.fuzzy or not all(forms(message.string or "")))
     ]
 
 

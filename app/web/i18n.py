@@ -104,8 +104,9 @@ class Language:
         """Ward 5, or Division 7. A name like North Ward already says what it is."""
         if label.casefold() in name.casefold().split():
             return name
-        text = self.gettext("%(kind)s %(name)s")
-        return capital(text % {"kind": self.word(label), "name": name})
+        numbered, named = self.gettext("%(kind)s %(number)s"), self.gettext("%(kind)s %(name)s")
+        text = numbered if name.isdecimal() else named
+        return capital(text % {"kind": self.word(label), "name": name, "number": name})
 
     def ward(self, ward: str, setup: Setup) -> str:
         return self.place(setup.ward_label, ward_name(ward))

@@ -107,8 +107,8 @@ def _rising(values: list[float]) -> tuple[Sequence[float], Sequence[str]]:
     # A step finer than a percentage point, or than ten voters, would print as no step.
     finest = 0.01 if high < 5 else 10
     step = nice_step(max((high - low) / len(TEAL), finest), (1, 2, 3, 4, 5))
-    first = floor(low / step + 1e-9) + 1
-    count = min(max(floor(high / step) - first + 1, 1), len(TEAL) - 1)
+    count = min(max(floor(high / step) - floor(low / step), 1), len(TEAL) - 1)
+    first = round((low + high) / 2 / step - (count - 1) / 2)
     breaks = [round((first + position) * step, 10) for position in range(count)]
     return breaks, _spread(TEAL, len(breaks) + 1)
 

@@ -39,7 +39,7 @@ class Console:
     def press(self, response, button, /, **fields):
         """Send the first form on a page that has such a button, as a browser would."""
         for action, form in re.findall(
-            r'(?s)<form[^>]* action="([^"]+)"(.*?)</form>', response.text
+            r'(?s)<form[^>]* action="([^"#]+)(.*?)</form>', response.text
         ):
             if pressed := re.search(rf"<button[^>]*>{re.escape(button)}</button>", form):
                 tags = [*re.findall(r"<input[^>]*>", form), pressed[0]]

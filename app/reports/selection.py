@@ -1,5 +1,6 @@
 """Choosing reports, to look at them or to act on them all."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -19,6 +20,7 @@ from app.reports.store import STANDING
 from app.tables import reports
 
 LARGEST_ID = 2**31 - 1
+_WORD = re.compile(r"[^\W\d]+")
 
 _Text = Annotated[str, StringConstraints(max_length=300, pattern=r"^[^\x00]*$")]
 
@@ -109,7 +111,10 @@ def _place(election: Election, filters: Filters) -> Selection:
 
 
 def place_name(election: Election, precinct: str) -> str:
-    """Like "ward 5, division 7"."""
+    """Like "ward 5, division 7", then any name that says more than those numbers."""
     setup, ward = election.setup, ward_name(election.ward_of(precinct))
     short_name = election.directory.short_name(precinct)
-    return f"{setup.ward_label} {ward}, {setup.precinct_label} {short_name}"
+    place = f"{setup.ward_label} {ward}, {setup.precinct_label} {short_name}"
+    name = election.precincts[election.precinct_index[precinct]].name
+    says_more = any(word not in place.casefold() for word in _WORD.findall(name.casefold()))
+    return f"{place} ({name})" if says_more else place

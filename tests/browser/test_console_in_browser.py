@@ -7,7 +7,7 @@ from tests.accessibility import assert_accessible
 from tests.floods import fakes
 from tests.organizer import NAME, PASSWORD, Console
 from tests.places import small_election
-from tests.voter import sent
+from tests.voter import named_election, sent
 
 
 def press(page, button):
@@ -95,6 +95,16 @@ def test_a_volunteer_enters_a_ward_from_the_keyboard(site, new_page):
     expect(page.get_by_role("alert")).to_contain_text("1 row is not saved")
     assert sent(site) == [("0501", 720, 150), ("0502", 720, 160)]
     assert_accessible(page)
+
+
+def test_each_flyer_names_its_place_and_prints_on_one_sheet(site, new_page):
+    site.open(named_election())
+    page = new_page()
+    Console(site, page)
+    page.goto(f"{site.url}/console/e/test/ask/flyers?ward=AB")
+    expect(page.locator(".flyer").last).to_contain_text("County AB, commune 3 (Întregalde)")
+    for paper in ("Letter", "A4"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 3
 
 
 @pytest.mark.parametrize(("screen", "scheme"), [("phone", "light"), ("desktop", "dark")])

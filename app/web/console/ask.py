@@ -23,12 +23,11 @@ router = private_router(PREFIX + "/ask")
 @router.get("")
 def ask_next(request: Request, listing: NamedElection) -> Response:
     with day_of(request, listing) as day:
-        inspection, election = day.review.inspection, day.election
-        index = election.precinct_index
+        inspection = day.review.inspection
         places = [
-            (election.precincts[index[precinct]], 1 - width)
+            (precinct, 1 - width)
             for precinct, width in (inspection.ask_next if inspection else ())
-            if precinct in index
+            if precinct in day.election.precinct_index
         ]
         return day.page("ask", places=places, document=day.review.document)
 

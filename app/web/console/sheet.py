@@ -1,7 +1,7 @@
 """The screen behind a volunteer's link, for entering many reports at once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from sqlalchemy import Connection
@@ -10,6 +10,7 @@ from starlette.datastructures import FormData
 from app.accounts.tokens import new_token
 from app.accounts.volunteers import Link, working_link
 from app.db import Unavailable
+from app.elections.setup import clock_time
 from app.messages import Message
 from app.reports.doubts import Doubt, doubt_about
 from app.reports.judge import Refusal
@@ -32,6 +33,7 @@ router = APIRouter(include_in_schema=False)
 @dataclass
 class Row:
     typed: Typed
+    sent: str = ""  # the time on the election's clock
     report: Report | None = None
     problems: dict[str, Message] = field(default_factory=dict)
     doubt: Doubt | None = None
@@ -41,6 +43,12 @@ class Row:
     def mark(self) -> str:
         """Sent back with a doubtful row, which is then taken if it has not been changed."""
         return digest(self.typed) if self.doubt else ""
+
+    def handed_back(self) -> "Row":
+        """A blank time meant now, and must not come to mean whenever the row is sent again."""
+        if self.typed.time or "time" in self.problems:
+            return self
+        return replace(self, typed=replace(self.typed, time=self.sent))
 
     @property
     def ready(self) -> bool:
@@ -64,13 +72,13 @@ async def _open(site: Site, token: str) -> tuple[Link, Showing]:
 
 def _judged(site: Site, showing: Showing, form: FormData) -> Iterator[Row]:
     """The rows that were filled in. A blank ward is the one above."""
-    ward = ""
+    ward, sent = "", clock_time(showing.election.setup.minute_at(site.time(showing)))
     for index in range(ROWS):
         given, *rest = (str(form.get(f"{name}-{index}", "")).strip() for name in _FIELDS)
         ward = given or ward
         if not any(rest):
             continue
-        row = Row(Typed(ward, *rest))
+        row = Row(Typed(ward, *rest), sent)
         try:
             row.report = judge_now(site, showing, row.typed)
         except Refusal as refusal:
@@ -90,7 +98,7 @@ def _sheet(
     key: str = "",
 ) -> Response:
     """A `key` is kept only when the rows may or may not have been stored."""
-    left = [row for row in rows if key or not row.ready]
+    left = [row.handed_back() for row in rows if key or not row.ready]
     blanks = [Row(Typed("", "", "", "")) for _ in range(ROWS - len(left))]
     if rows and blanks and rows[-1].report:
         blanks[0] = Row(Typed(rows[-1].typed.ward, "", "", ""))

@@ -37,6 +37,7 @@ def test_a_sheet_stores_its_good_rows_and_hands_back_the_rest(site):
     assert sent(site) == [("0501", 720, 150)]
     assert "2 rows are not saved yet" in words(page)
 
+    site.set_time("12:30")
     assert site.client.post(link, data=fields_in(page) | {"precinct-0": "9"}).status_code == 200
     assert sent(site)[1:] == [("0509", 725, 140), ("0702", 690, 9000)]
     assert {(one.channel, one.source) for one in site.stored()} == {("volunteer", "Library")}

@@ -38,7 +38,7 @@ def test_an_outlier_is_queued_with_its_case_then_excluded_and_brought_back(servi
     low, high = map(int, re.search(r"Expected (\d+)–(\d+)", words(page)).groups())
     assert low < high < 2 * honest.number
     assert f"Too high: the other reports imply at most {high} by then" in words(page)
-    assert re.search(r"Moves the total [+−]?\d", words(page))
+    assert re.search(r"Moves total [+−]?\d", words(page))
     assert re.search(rf"Others there:.* {honest.number} at", words(page))
 
     done = console.press(page, "Exclude")

@@ -1,11 +1,13 @@
 """The service's processes: what each runs, and how they live and die together."""
 
+import gc
 import logging
 import logging.config
 import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -38,6 +40,8 @@ def run_web(listener: socket.socket) -> None:
         timeout_keep_alive=75,  # longer than a proxy's, so that it is the proxy that hangs up
         timeout_graceful_shutdown=GRACE_SECONDS - 1,
     )
+    gc.freeze()  # or each full collection walks every imported module, while readers wait
+    sys.setswitchinterval(0.001)  # a report waits this long, many times over, on a busy site
     log.info("web started")
     if not stop.is_set():  # from here on, uvicorn hears the signals itself
         uvicorn.Server(config).run([listener])

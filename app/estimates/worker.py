@@ -24,6 +24,7 @@ from app.reports.store import count_reports, erase_addresses
 from app.settings import Model
 
 POLL_SECONDS = 0.1
+REFIT_SECONDS = 1  # at most this often, because every web process redraws its pages after each
 RETRY_AFTER = dt.timedelta(seconds=10)
 STUCK_SECONDS = 120  # on one election: then the worker lets its leases go
 ADDRESSES_KEPT = dt.timedelta(days=7)
@@ -40,7 +41,7 @@ class Worker:
         self._screens: dict[int, tuple[int, Screen]] = {}  # by election: its version, too
         self._failed: dict[int, str] = {}  # by election: the inputs that it failed on
         self._settled: dict[int, int] = {}  # by finished election: the revision last checked
-        self._progressed = time.monotonic()
+        self._progressed = self._refitted = time.monotonic()
 
     def run(self, stop: threading.Event) -> None:
         log.info("worker started", extra={"worker": self.name})
@@ -49,10 +50,12 @@ class Worker:
         heart.start()
         outage = Outage(log)
         while not stop.wait(POLL_SECONDS):
-            self._progressed = time.monotonic()
+            began = self._progressed = time.monotonic()
             try:
                 self.step()
                 outage.end()
+                if self._refitted > began:
+                    stop.wait(began + REFIT_SECONDS - POLL_SECONDS - time.monotonic())
             except Unavailable as error:
                 outage.begin(error)
                 stop.wait(1)
@@ -124,6 +127,7 @@ class Worker:
         log.debug("refitting", extra={"election": listing.slug})
         refit_and_publish(self._database, listing, state, self._screen(listing), self._clock)
         del self._failed[listing.id]
+        self._refitted = time.monotonic()
         log.debug("refitted", extra={"election": listing.slug, "reports": count})
 
     def _claim(self, listing: Listing, state: FitState) -> FitState:

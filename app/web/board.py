@@ -20,6 +20,7 @@ from app.estimates.public import public_document
 from app.estimates.store import FitState, load_fit_states, load_headlines, load_public
 from app.logs import Outage
 from app.reports.store import sources_over
+from app.web.page_cache import PageCache
 from app.web.showing import Showing
 
 POLL_SECONDS = 0.2
@@ -40,6 +41,7 @@ class _Loaded:
     headlines: dict[str, Headline] = field(default_factory=dict)  # by as_of
     last_headline: int = 0
     showing: Showing | None = None
+    pages: PageCache = field(default_factory=PageCache)
 
 
 class Board:
@@ -112,6 +114,8 @@ class Board:
         new = _Loaded(listing, state, election, public, over_limit)
         if old:
             new.headlines, new.last_headline = old.headlines.copy(), old.last_headline
+        if old and unchanged:
+            new.pages = old.pages
         for headline_id, headline in load_headlines(connection, listing.id, new.last_headline):
             new.headlines[headline["as_of"]], new.last_headline = headline, headline_id
         return new
@@ -142,8 +146,9 @@ class Board:
                 simulated=listing.setup.simulated,
             )
             headlines = tuple(loaded.headlines.values())
-            showing = Showing(listing, loaded.election, document, headlines, loaded.over_limit)
-            loaded.showing = showing
+            showing = loaded.showing = Showing(
+                listing, loaded.election, document, headlines, loaded.over_limit, loaded.pages
+            )
         return showing
 
     def _condition(self, loaded: _Loaded) -> tuple[str, bool]:

@@ -42,6 +42,8 @@ def create_app(settings: Settings | None = None, clock: Clock = system_clock) ->
         # FastAPI's own documentation pages load scripts from another origin.
         docs_url=None,
         redoc_url=None,
+        # Traces and logged validation errors would hold private links and reports.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.site = site
     for part in (api, dashboard, form, press, scorecard, operations, console, setup):

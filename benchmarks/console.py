@@ -10,8 +10,8 @@ from statistics import median
 
 import httpx
 
-from app.replay.player import Script
-from app.replay.simulated import simulated_city
+from app.files.submissions import submissions_csv
+from app.replay.simulated import Script, simulated_city
 from app.reports.sender import Channel, Sender
 from app.reports.store import add_report
 from tests.organizer import Console
@@ -70,7 +70,9 @@ def measure(url: str, city: Script) -> dict[str, float]:
             )
             undo = re.findall(r'action="([^"]+/undo)"', console.get(f"{home}/log").text)[0]
             times[f"Undo excluding {name}"] = milliseconds(partial(post, undo))
-        return times
+        file = ("day.csv", submissions_csv(city.election, city.reports))
+        upload = partial(console.post, f"{home}/upload", files={"file": file})
+        return times | {"Upload them all again": milliseconds(upload)}
 
 
 def main() -> None:

@@ -1,14 +1,14 @@
 """Every report against the city's curve, each as the city's count if all precincts were like it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from app.estimates.document import CurvePoint
 from app.estimates.review import LIKELY_WRONG, Review
-from app.reports.report import Standing
 from app.reports.spelling import read_time
+from model.arrays import IntArray
 
 HEADROOM = 1.6  # of the chart, over the city's count; dots above it are drawn at the top
 _MOST_DOTS = 2_000
@@ -32,7 +32,7 @@ class Scatter:
     dots: list[Dot]  # suspects last, to be drawn on top
 
 
-def scatter(review: Review, facts: Sequence[Sequence[object]]) -> Scatter | None:
+def scatter(review: Review, facts: Mapping[str, IntArray]) -> Scatter | None:
     """Of `Search.facts`. Where dots would pile up, the most suspicious stands for the pile."""
     document, setup = review.document, review.election.setup
     if document is None or document["total"] is None:
@@ -43,16 +43,12 @@ def scatter(review: Review, facts: Sequence[Sequence[object]]) -> Scatter | None
     if not facts:
         return Scatter(minutes, curve, end, top, [])
 
-    cast: dict[object, int] = {
-        p["precinct"]: p["so_far"]["estimate"] for p in document["precincts"]
-    }
-    ids, precincts, stated, numbers, standings = zip(*facts, strict=True)
-    sizes = np.array([cast.get(precinct, 0) for precinct in precincts])
-    voters = np.minimum(np.array(numbers) / np.maximum(sizes, 1) * city, top)
-    at = np.clip(np.array(stated), setup.opens, end)
-    counting = {standing.value for standing in Standing if standing.counts}
-    counts = np.array([standing in counting for standing in standings])
-    wrong = np.where(counts, np.nan_to_num(review.checks("wrong", np.array(ids))), -1)
+    cast = {one["precinct"]: one["so_far"]["estimate"] for one in document["precincts"]}
+    ids, stated, numbers, counts = np.concatenate(list(facts.values())).T
+    sizes = np.repeat([cast.get(precinct, 0) for precinct in facts], list(map(len, facts.values())))
+    voters = np.minimum(numbers / np.maximum(sizes, 1) * city, top)
+    at = np.clip(stated, setup.opens, end)
+    wrong = np.where(counts, np.nan_to_num(review.checks("wrong", ids)), -1)
 
     shown = np.argsort(-wrong, kind="stable")
     if len(shown) > _MOST_DOTS:
@@ -60,5 +56,5 @@ def scatter(review: Review, facts: Sequence[Sequence[object]]) -> Scatter | None
         cells = across * (_CELLS + 1) + (voters / top * _CELLS).astype(int)
         shown = shown[np.sort(np.unique(cells[shown], return_index=True)[1])]
     kinds = np.where(counts, np.where(wrong >= LIKELY_WRONG, "suspect", "counted"), "uncounted")
-    dots = [Dot(ids[i], int(at[i]), float(voters[i]), str(kinds[i])) for i in shown[::-1]]
+    dots = [Dot(int(ids[i]), int(at[i]), float(voters[i]), str(kinds[i])) for i in shown[::-1]]
     return Scatter(minutes, curve, end, top, dots)

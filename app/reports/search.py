@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import starmap
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, select
 
 from app.reports.report import Standing
 from app.reports.sender import OPEN_CHANNELS
@@ -19,6 +19,19 @@ DECIDED = ~UNDECIDED
 HELD = UNDECIDED & reports.c.held
 DOUBTED = UNDECIDED & ~reports.c.held & reports.c.doubt.is_not(None)
 NOT_VOUCHED = reports.c.decision.is_distinct_from(Standing.VOUCHED)
+_COUNTS = STANDING.in_([standing.value for standing in Standing if standing.counts])
+
+
+def _joined(first: ColumnElement[int], *rest: ColumnElement[int]) -> ColumnElement[str]:
+    """Many rows' numbers as one string, which arrives several times sooner than the rows would."""
+    row: ColumnElement[str] = cast(first, Text)
+    for column in rest:
+        row = row + " " + cast(column, Text)
+    return func.aggregate_strings(row, " ")
+
+
+def _split(joined: str) -> IntArray:
+    return np.fromstring(joined, dtype=np.int64, sep=" ")
 
 
 @dataclass(frozen=True)
@@ -47,10 +60,9 @@ class Search:
         return reports.c.election_id == self.election_id
 
     def ids(self, which: ColumnElement[bool]) -> IntArray:
-        """Ascending. They come as one string, which is far quicker than as 100,000 rows."""
-        joined = select(func.aggregate_strings(cast(reports.c.id, Text), " "))
-        found = self.connection.scalar(joined.where(self._ours, which)) or ""
-        return np.sort(np.fromstring(found, dtype=np.int64, sep=" "))
+        """Ascending."""
+        found = self.connection.scalar(select(_joined(reports.c.id)).where(self._ours, which))
+        return np.sort(_split(found or ""))
 
     def count(self, which: ColumnElement[bool]) -> int:
         return self.connection.execute(select(func.count()).where(self._ours, which)).scalar_one()
@@ -63,10 +75,12 @@ class Search:
         rows = self.connection.execute(REPORTS.where(self._ours, reports.c.id.in_(ids)))
         return sorted(starmap(stored_report, rows), key=lambda one: ids.index(one.id))
 
-    def facts(self, which: ColumnElement[bool]) -> Sequence[Sequence[object]]:
-        """Each report's id, precinct, minute, number and standing."""
-        columns = (*reports.c["id", "precinct", "minute", "number"], STANDING)
-        return self.connection.execute(select(*columns).where(self._ours, which)).all()
+    def facts(self, which: ColumnElement[bool]) -> dict[str, IntArray]:
+        """By precinct, a row for each report: its id, minute and number, and 1 if it counts."""
+        columns = (*reports.c["id", "minute", "number"], case((_COUNTS, 1), else_=0))
+        found = select(reports.c.precinct, _joined(*columns)).group_by(reports.c.precinct)
+        rows = self.connection.execute(found.where(self._ours, which))
+        return {precinct: _split(text).reshape(-1, len(columns)) for precinct, text in rows}
 
     def standings(self) -> Counter[str]:
         standing = STANDING.label("standing")
@@ -76,7 +90,7 @@ class Search:
     def neighbours(self, precincts: Collection[str], most: int) -> dict[str, Neighbours]:
         """Up to `most` in each precinct, preferring the latest of those that count."""
         precinct = reports.c.precinct
-        order = STANDING.not_in((Standing.COUNTED, Standing.VOUCHED)), reports.c.id.desc()
+        order = ~_COUNTS, reports.c.id.desc()
         ranked = (
             select(
                 reports.c.id,

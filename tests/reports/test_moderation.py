@@ -161,6 +161,8 @@ def test_filters_choose_by_place_source_time_and_standing(desk):
             selection = select_reports(ELECTION, Filters(**filters), flood=["a", "b"])
             return Search(connection, desk.id).ids(selection.which).tolist()
 
+        facts = Search(connection, desk.id).facts(true())
+        assert sorted(facts["0701"].tolist()) == [[3, 600, 50, 0], [4, 840, 50, 1]]
         assert chosen() == [1, 2, 3, 4]
         assert chosen(ward="Ward 5") == [1, 2]
         assert chosen(ward="7", precinct="1") == [3, 4]

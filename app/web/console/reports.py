@@ -87,8 +87,8 @@ def plot_reports(
         except InputError as error:
             return day.page("plot", filters=filters, error=error)
         facts = day.search.facts(selection.which)
-        drawn = scatter(day.review, facts)
+        drawn, total = scatter(day.review, facts), sum(map(len, facts.values()))
         plot = drawn and Plot(time_scale(listing.setup.opens, drawn.end), value_scale(0, drawn.top))
         return day.page(
-            "plot", filters=filters, selection=selection, total=len(facts), drawn=drawn, plot=plot
+            "plot", filters=filters, selection=selection, total=total, drawn=drawn, plot=plot
         )

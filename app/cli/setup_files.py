@@ -182,7 +182,7 @@ def _tally(
         typer.echo(f"Sheet {table.sheet}, of: {', '.join(table.sheets)}")
     for column, role in sorted(layout.roles.items()):
         typer.echo(f"Column {column + 1}, {table.heading(column)}: {role}")
-    for value, role in layout.methods.items():
+    for value, role in layout.methods.items() if Role.BALLOTS in file.purpose.wanted else ():
         typer.echo(f"Method {value}: {role}")
     for race in sorted(layout.races):
         typer.echo(f"Race: {race}")

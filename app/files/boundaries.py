@@ -86,7 +86,9 @@ def suggest_fields(table: Table, setup: Setup, precinct: int | None = None) -> F
         and headings.says(table.header[column], r"\bname")
         and distinct[column] > distinct[precinct] / 2
     )
-    length = None if ward is not None else _ward_length(restored(table.texts(precinct)))
+    codes = dict.fromkeys(restored(table.texts(precinct)))
+    ids = [code for code in codes if not not_a_precinct(code, table.header[precinct])]
+    length = None if ward is not None else _ward_length(ids)
     return Fields(precinct, ward, length, next(names, None))
 
 

@@ -77,15 +77,17 @@ _METHOD_WORDS = {
     Role.MAIL: r"mail|absentee|postal|early|advance|\bvbm\b|^[ma]$",
     Role.IN_PERSON: r"election ?day|in ?person|\bpolls?\b|polling|machine|^ed?$",
 }
+# Where columns say different words for one thing, the earlier word wins.
 _ROLL_WORDS = {
     Role.MAIL_RETURNED: r"return|received",
-    Role.MAIL_SENT: r"\bsent\b|mailed|issued|request|approved|applications",
+    Role.MAIL_SENT: r"\bsent\b|mailed|issued|approved|request|applications",
     Role.REGISTERED: r"\bregist|\breg\b|enrol|electors|electorate|eligible",
 }
 _BALLOT_WORDS = (
-    r"ballots|public count|voter count|times cast|cards cast|voted",
-    r"turnout",
-    r"^total( votes)?$",
+    r"ballots|public count|voter count|times cast|voters cast|voted",
+    r"turnout|cards cast",
+    r"^total$",
+    r"^total votes$",
     r"votes$|voters|count$",
 )
 _NOT_A_COUNT = r"%|percent|\bpct\b|\brate\b|share|reporting|vote for|blank|over ?vote|under ?vote"
@@ -117,9 +119,15 @@ def suggest_layout(
     elif any(rolls.values()):
         for role in ROLLS:
             named = [column for column in counts if rolls[column] == role]
-            roles |= dict.fromkeys(_total_among(table, named), role)
-    else:  # a column per party, and their total
-        totals = [column for column in counts if words(table.header[column]) == "total"]
+            by_word = (
+                [column for column in named if says(table.header[column], word)]
+                for word in _ROLL_WORDS[role].split("|")
+            )
+            roles |= dict.fromkeys(_total_among(table, next(filter(None, by_word), [])), role)
+    else:  # a column per party and their total, or registration listed as if it were a race
+        race = Layout(roles).values(table, Role.RACE)
+        pattern = "^(total|votes)$" if _registration(race) else "^total$"
+        totals = [column for column in counts if says(table.header[column], pattern)]
         roles |= dict.fromkeys(totals[:1], Role.REGISTERED)
     replaced = set(chosen.values())
     layout = Layout({c: role for c, role in roles.items() if role not in replaced} | chosen)
@@ -130,12 +138,29 @@ def suggest_layout(
 def suggest_values(table: Table, layout: Layout) -> None:
     """Fill in what each method means and which races to count, where the layout does not say."""
     for value in layout.values(table, Role.METHOD):
-        guess = Role.IGNORED if is_total(value) else _first_said(value, _METHOD_WORDS)
+        guess = Role.IGNORED if is_total(value) else method_meant(value)
         if guess:
             layout.methods.setdefault(value, guess)
     races = layout.values(table, Role.RACE)
     if not layout.races.intersection(races):
-        layout.races = set(_top_office(races))
+        listed = _registration(races) if layout.columns(Role.REGISTERED) else []
+        layout.races = set(listed or _top_office(races))
+
+
+def ballots_beside_candidates(table: Table, layout: Layout) -> bool:
+    """Whether rows are candidates, and yet the count is of ballots rather than of their votes."""
+    counted = (table.header[column] for column in layout.columns(Role.BALLOTS))
+    return any(says(heading, "candidate|choice") for heading in table.header) and all(
+        says(heading, _BALLOT_WORDS[0]) for heading in counted
+    )
+
+
+def method_meant(text: str) -> Role | None:
+    return _first_said(text, _METHOD_WORDS)
+
+
+def _registration(races: list[str]) -> list[str]:
+    return [race for race in races if says(race, "^registered voters( total)?$")][:1]
 
 
 def _distinct(table: Table, column: int | None) -> list[str]:
@@ -180,7 +205,7 @@ def _grouping_columns(table: Table, columns: list[int]) -> dict[int, Role]:
     for column in columns[:20]:
         heading, values = table.header[column], _distinct(table, column)
         named = says(heading, r"method|\bmode\b|^(vote |ballot |count )?type$|counting group")
-        known = [one for one in values[:MOST_METHODS] if _first_said(one, _METHOD_WORDS)]
+        known = [one for one in values[:MOST_METHODS] if method_meant(one)]
         spelled_out = sum(len(one) > 2 for one in known) > len(values) / 2
         if len(values) <= MOST_METHODS and ((named and known) or spelled_out):
             roles.setdefault(Role.METHOD, column)
@@ -192,7 +217,7 @@ def _grouping_columns(table: Table, columns: list[int]) -> dict[int, Role]:
 def _vote_columns(table: Table, columns: list[int], setup: Setup) -> dict[int, Role]:
     """A count of ballots if there is one, and otherwise the candidates for the top office."""
     offices = {column: _office(table.header[column]) for column in columns}
-    methods = {column: _first_said(table.header[column], _METHOD_WORDS) for column in columns}
+    methods = {column: method_meant(table.header[column]) for column in columns}
     unsplit = [column for column in columns if not methods[column]]
     for pattern in _BALLOT_WORDS:
         named = [one for one in unsplit if says(table.header[one], pattern) and _whole(table, one)]

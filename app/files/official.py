@@ -12,6 +12,7 @@ from app.elections.labels import year_and_kind
 from app.errors import InputError
 from app.files import headings, limits
 from app.files.counts import checked_label
+from app.files.grouped import unstacked
 from app.files.layout import ROLLS, VOTES, Layout, Role, suggest_layout
 from app.files.redrawn import Crosswalk
 from app.files.table import Table, read_table
@@ -64,7 +65,7 @@ def open_official(
     if old_lines and not (election.has_map and any(one.boundary for one in old_lines)):
         raise InputError("Carrying counts by area needs a map of both the old and the new lines.")
     table = read_table(data, name, headings.header_keys(election.setup), sheet)
-    return OfficialFile(election, purpose, table, old_lines)
+    return OfficialFile(election, purpose, unstacked(table), old_lines)
 
 
 def suggest_label(name: str) -> str:

@@ -19,7 +19,7 @@ from model.arrays import FloatArray
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # rows that are not empty
 # What a spreadsheet would run, and what would otherwise lose its apostrophe when read back.
-_NEEDS_APOSTROPHE = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|'")
+_NEEDS_APOSTROPHE = re.compile(r"[=+\-@＝＋－＠']")
 _HAS_APOSTROPHE = re.compile(r"'\s*[=+\-@＝＋－＠'\d]")
 
 Row = tuple[int, list[str]]
@@ -146,7 +146,10 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _defused(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _NEEDS_APOSTROPHE.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = cell.strip()  # a tab or a return in front could hide a formula
+    return f"'{text}" if _NEEDS_APOSTROPHE.match(text) else text
 
 
 def _cleaned(cell: str) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 from app.elections.election import Precinct
 from app.errors import InputError
 from app.files.codes import read_codes
+from app.files.grouped import filled_down
 from app.files.headings import is_total
-from app.files.layout import METHODS, ROLLS, VOTES, Layout, Role
+from app.files.layout import METHODS, ROLLS, VOTES, Layout, Role, ballots_beside_candidates
 from app.files.left_out import LeftOut, not_a_precinct, row_text
 from app.files.numbers import BadNumber, is_number, read_numbers
 from app.files.precinct_codes import PrecinctCodes
@@ -66,6 +67,8 @@ def tally(
         for role in wanted
         if layout.columns(role)
     }
+    if Role.BALLOTS in values and ballots_beside_candidates(table, layout):
+        values[Role.BALLOTS] = _without_repeats(rows, layout, place, values[Role.BALLOTS])
     if Role.BALLOTS in values and layout.columns(Role.METHOD):
         values = _by_method(rows, layout, values[Role.BALLOTS]) | values
     counts = {role: _sums(place, value, len(precincts)) for role, value in values.items()}
@@ -78,6 +81,8 @@ def tally(
         if reason
     ]
     _complete(counts, rows, place)
+    if Role.BALLOTS in counts and not np.nansum(counts[Role.BALLOTS]):
+        raise InputError(f"{table.name}: its precincts have no ballots. Check the count's column.")
     ordered = {role: counts[role] for role in wanted if role in counts}
     return Tally(ordered, left_out, all_rows - len(table.rows))
 
@@ -102,17 +107,23 @@ def _sort_rows(
     """Each row's precinct, and the reason to leave it out, or ""."""
     column, finder = layout.columns(Role.PRECINCT)[0], PrecinctCodes(precincts)
     codes, wards = read_codes(table, column), read_codes(table, layout.column(Role.WARD))
+    methods = table.texts(layout.column(Role.METHOD))
+    codes = filled_down(codes, methods, lambda method: method in layout.methods)
+    if any(wards) and not all(wards):
+        keys = [
+            f"{code}\n{method}" if code else "" for code, method in zip(codes, methods, strict=True)
+        ]
+        wards = filled_down(wards, keys, bool)
     pairs = list(zip(codes, wards, strict=True))
     found = {pair: None if is_total(pair[0]) else finder.find(*pair) for pair in set(pairs)}
     places = [found[pair] for pair in pairs]
-    methods = table.texts(layout.column(Role.METHOD))
     subtotals = _subtotals(table, layout, places)
     first_seen: dict[tuple[str, ...], int] = {}
     reasons = []
     for index, row in enumerate(table.rows):
-        first = first_seen.setdefault(tuple(row), index)
+        first = first_seen.setdefault((*pairs[index], *row), index)
         if places[index] is None:
-            reasons.append(not_a_precinct(row[column], table.header[column]) or UNKNOWN_PRECINCT)
+            reasons.append(not_a_precinct(codes[index], table.header[column]) or UNKNOWN_PRECINCT)
         elif layout.methods.get(methods[index]) == Role.IGNORED or index in subtotals:
             reasons.append("a subtotal, or a method that is not counted")
         else:
@@ -155,6 +166,19 @@ def _sums(place: IntArray, values: FloatArray, size: int) -> FloatArray:
     known = np.isfinite(values)
     sums = np.bincount(place[known], values[known], minlength=size)
     return np.where(np.bincount(place[known], minlength=size) > 0, sums, np.nan)
+
+
+def _without_repeats(
+    rows: Table, layout: Layout, place: IntArray, ballots: FloatArray
+) -> FloatArray:
+    """Ballots cast may be repeated beside each candidate, for the precinct or for each race."""
+    groups = place
+    for role in (Role.METHOD, Role.RACE):
+        _, value = np.unique(rows.texts(layout.column(role)), return_inverse=True)
+        _, first, groups, _ = np.unique_all(groups * (value.max() + 1) + value)
+        if np.array_equal(ballots, ballots[first][groups], equal_nan=True):
+            return np.where(first[groups] == np.arange(len(ballots)), ballots, 0)
+    return ballots
 
 
 def _counted_once(

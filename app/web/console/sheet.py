@@ -33,7 +33,7 @@ router = APIRouter(include_in_schema=False)
 @dataclass
 class Row:
     typed: Typed
-    sent: str = ""  # the time on the election's clock
+    sent: int = 0  # the minute on the election's clock
     report: Report | None = None
     problems: dict[str, Message] = field(default_factory=dict)
     doubt: Doubt | None = None
@@ -48,7 +48,8 @@ class Row:
         """A blank time meant now, and must not come to mean whenever the row is sent again."""
         if self.typed.time or "time" in self.problems:
             return self
-        return replace(self, typed=replace(self.typed, time=self.sent))
+        time = clock_time(self.report.minute if self.report else self.sent)
+        return replace(self, typed=replace(self.typed, time=time))
 
     @property
     def ready(self) -> bool:
@@ -72,7 +73,7 @@ async def _open(site: Site, token: str) -> tuple[Link, Showing]:
 
 def _judged(site: Site, showing: Showing, form: FormData) -> Iterator[Row]:
     """The rows that were filled in. A blank ward is the one above."""
-    ward, sent = "", clock_time(showing.election.setup.minute_at(site.time(showing)))
+    ward, sent = "", showing.election.setup.minute_at(site.time(showing))
     for index in range(ROWS):
         given, *rest = (str(form.get(f"{name}-{index}", "")).strip() for name in _FIELDS)
         ward = given or ward

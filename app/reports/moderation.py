@@ -59,6 +59,16 @@ def with_ids(report_ids: Collection[int]) -> ColumnElement[bool]:
     return reports.c.id.in_(report_ids)
 
 
+def copies_of(report: Report) -> ColumnElement[bool]:
+    """Exact repeats count once, so excluding one and leaving another would change nothing."""
+    return and_(
+        reports.c.precinct == report.precinct,
+        reports.c.minute == report.minute,
+        reports.c.number == report.number,
+        STANDING.in_([report.standing]),
+    )
+
+
 def log_act(
     connection: Connection,
     election_id: int,

@@ -4,12 +4,15 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import Form, HTTPException, Request, Response
+from sqlalchemy import Connection
 
 from app.elections.setup import clock_time
+from app.errors import InputError
 from app.estimates.review import Case
 from app.reports.judge import Refusal, judge, last_minute_accepted
-from app.reports.moderation import acts_on, correct, decide, with_ids
+from app.reports.moderation import acts_on, copies_of, correct, decide
 from app.reports.report import Standing, Typed
+from app.reports.store import find_report
 from app.web.console.access import Field, NamedElection, actor_of, private_router
 from app.web.console.day import PREFIX, Day, Id, act, day_of
 from app.web.console.reports import Decision
@@ -92,10 +95,12 @@ def decide_one(
     if standing is Standing.EXCLUDED and flagged and not reason.strip():
         reason = f"As flagged. {flagged}"
     actor = actor_of(request, listing, reason)
-    which, subject = with_ids([report_id]), f"report {report_id}"
-    return act(
-        request,
-        listing,
-        back,
-        lambda connection: decide(connection, listing.id, which, standing, actor, subject),
-    )
+
+    def decide_on_copies(connection: Connection) -> int:
+        stored = find_report(connection, listing.id, report_id)
+        if stored is None:
+            raise InputError("There is no such report.")
+        which = copies_of(stored.report)
+        return decide(connection, listing.id, which, standing, actor, f"report {report_id}")
+
+    return act(request, listing, back, decide_on_copies)

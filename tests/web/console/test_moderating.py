@@ -52,6 +52,16 @@ def test_an_outlier_is_queued_with_its_case_then_excluded_and_brought_back(servi
     assert typo in queued(console.get(home))
 
 
+def test_excluding_a_report_excludes_its_exact_repeat_from_another_sender(service, town, home):
+    console = Console(service.open(town.election, "15:00", town.reports))
+    before = exact(service)["total"]
+    send_typo(service)
+    _, typo = send_typo(service)
+    console.press(console.get(f"{home}/reports/{typo}"), "Exclude")
+    after = exact(service)
+    assert (after["reports"]["excluded"], after["total"]) == (2, before)
+
+
 def test_vouching_makes_the_model_take_an_outlier_at_its_word(day, console, home):
     honest, typo = send_typo(day)
     index = day.election.precinct_index[honest.precinct]

@@ -1,0 +1,82 @@
+"""Memory and storage through a whole day at ten times the busiest real one, replayed fast."""
+
+import asyncio
+import subprocess
+import sys
+from contextlib import closing
+
+import uvloop
+from sqlalchemy import text
+
+from app.clock import system_clock
+from app.replay.simulated import Script
+from benchmarks.city import BUSIEST_DAY, city
+from benchmarks.traffic import Client, get, post
+from tests.faults.deployment import Deployment, Program
+from tests.postgres import Postgres
+
+READS, SAMPLES = 50, 5
+LANGUAGES = ("en", "es")
+
+
+def resident_megabytes(pid: int) -> float:
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) * 1024 / 1e6
+
+
+def print_sample(deployment: Deployment, site: Program) -> None:
+    with deployment.database.read() as connection:
+        stored = connection.scalar(text("SELECT pg_database_size(current_database())")) / 1e6
+        reports = connection.scalar(text("SELECT count(*) FROM reports"))
+    time = deployment.listing.time(system_clock()).astimezone(deployment.election.setup.zone)
+    sizes = [resident_megabytes(site.pid(job)) for job in ("web", "worker")] + [stored]
+    counts = (f"{reports:,}", f"{deployment.fit_state().version:,}")
+    print("", f"{time:%H:%M}", *counts, *(f"{size:.0f} MB" for size in sizes), "", sep=" | ")
+
+
+async def replay(deployment: Deployment, site: Program, script: Script, seconds: int) -> int:
+    """Gives the number of requests that failed."""
+    election, pace = script.election, deployment.listing.pace
+    closes, home = election.setup.moment(election.setup.closes), f"/e/{election.slug}"
+    paths = [home, f"{home}/report", f"{home}/widget", f"{deployment.api}/estimate"]
+    paths += [f"{home}/wards/{ward}" for ward in election.wards[:8]]
+    pages = [get(f"{path}?lang={language}") for path in paths for language in LANGUAGES]
+    wait = (pace.began_at - system_clock()).total_seconds()
+    reports = (
+        (
+            wait + 0.1 + (min(one.arrived_at, closes) - pace.start).total_seconds() / pace.speed,
+            post(election, one, row),
+        )
+        for row, one in enumerate(script.reports)
+    )
+
+    async def sample() -> None:
+        await asyncio.sleep(wait)
+        for _ in range(SAMPLES - 1):
+            await asyncio.sleep(seconds / SAMPLES)
+            await asyncio.to_thread(print_sample, deployment, site)
+
+    with closing(Client(site.url)) as client:
+        reads = ((wait + row / READS, pages[row % len(pages)]) for row in range(READS * seconds))
+        read, sent, _ = await asyncio.gather(
+            client.send_all(reads), client.send_all(reports), sample()
+        )
+    return sum(answer.status not in (200, 201) for answer in read + sent)
+
+
+def main(seconds: int = 75) -> None:
+    script = city(10 * BUSIEST_DAY)
+    setup = script.election.setup
+    print("| Time | Reports | Refits | Web process | Worker | PostgreSQL |\n" + "|---" * 6 + "|")
+    with Postgres() as postgres, Deployment(postgres.new_database()) as deployment:
+        site = deployment.serve()
+        site.pid("web"), site.pid("worker")
+        speed = 60 * (setup.closes - setup.opens) / seconds
+        deployment.open(script.election, minute=setup.opens, speed=speed).published(site, 0)
+        errors = uvloop.run(replay(deployment, site, script, seconds))
+        deployment.published(site, len(deployment.stored()))
+        print_sample(deployment, site)
+    print(f"{errors} requests failed.")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

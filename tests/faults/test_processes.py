@@ -18,6 +18,7 @@ def kill_in_mid_fit(site):
         if site.events("refitting", "refitted")[-1]["event"] == "refitting":
             return True
         os.kill(pid, signal.SIGCONT)
+        return False
 
     wait_until(caught_fitting, PATIENCE)
     os.kill(pid, signal.SIGKILL)

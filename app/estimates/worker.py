@@ -26,7 +26,7 @@ from app.settings import Model
 POLL_SECONDS = 0.1
 REFIT_SECONDS = 1  # at most this often, because every web process redraws its pages after each
 RETRY_AFTER = dt.timedelta(seconds=10)
-STUCK_SECONDS = 120  # on one election: then the worker lets its leases go
+STUCK_SECONDS = 120  # on one election: then the process ends, for its supervisor to replace
 ADDRESSES_KEPT = dt.timedelta(days=7)
 
 log = logging.getLogger(__name__)
@@ -66,9 +66,11 @@ class Worker:
 
     def _keep_beating(self, stop: threading.Event) -> None:
         while not stop.is_set():
-            if time.monotonic() - self._progressed < STUCK_SECONDS:
-                with suppress(*Unavailable), self._database.write() as connection:
-                    lease.beat(connection, self.name, self._clock())
+            if time.monotonic() - self._progressed > STUCK_SECONDS:
+                log.error("worker stuck", extra={"worker": self.name})
+                os._exit(1)
+            with suppress(*Unavailable), self._database.write() as connection:
+                lease.beat(connection, self.name, self._clock())
             stop.wait(lease.HEARTBEAT_SECONDS)
 
     def step(self) -> None:

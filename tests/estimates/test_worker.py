@@ -1,4 +1,5 @@
 import datetime as dt
+import threading
 from dataclasses import replace
 
 import pytest
@@ -180,6 +181,21 @@ def test_a_worker_that_was_taken_for_dead_cannot_publish_over_its_successor(live
     live.refit()
     assert state_of(live).worker == successor.name
     assert live.estimate()["reports"]["received"] == received + 1
+
+
+def test_a_worker_whose_fit_never_ends_ends_its_process(site, town, monkeypatch):
+    site.open(town.election, reports=town.reports).post(**REPORT)
+    ended, in_time = threading.Event(), []
+
+    def hang():
+        monkeypatch.setattr("app.estimates.worker.STUCK_SECONDS", 0)
+        in_time.append(ended.wait(30))
+        ended.set()
+
+    monkeypatch.setattr("os._exit", lambda _: ended.set())
+    during_the_next_fit(monkeypatch, hang)
+    site.worker.run(stop=ended)
+    assert in_time == [True]
 
 
 def test_a_living_workers_election_is_left_alone(live):

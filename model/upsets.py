@@ -32,6 +32,11 @@ class Tails:
     few: float
     many: float
 
+    @property
+    def two_sided(self) -> float:
+        """Two-sided: the smaller tail, doubled."""
+        return min(2 * self.few, 2 * self.many, 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Upsets:
@@ -82,15 +87,20 @@ class Upsets:
             curves[name] = np.r_[0, steps, 0.5], scale * np.r_[0, error, np.sum(error[-1:])]
         return curves
 
+    def errors_up_to(self, edge: float, scaled: bool = False) -> list[float]:
+        """Each curve's height at one chance."""
+        curves = self.cumulative_errors(scaled).values()
+        return [float(error[chance <= edge + 1e-12][-1]) for chance, error in curves]
+
 
 def tarnished(probability: FloatArray, shape: float) -> FloatArray:
     return special.betainc(shape, shape, probability)
 
 
 def verdict(tails: Tails) -> Verdict:
-    if tails.many <= SIGNIFICANCE / 2:
-        return Verdict.OVERCONFIDENT
-    return Verdict.PADDED if tails.few <= SIGNIFICANCE / 2 else Verdict.CONSISTENT
+    if tails.two_sided > SIGNIFICANCE:
+        return Verdict.CONSISTENT
+    return Verdict.PADDED if tails.few < tails.many else Verdict.OVERCONFIDENT
 
 
 def tails(distribution: FloatArray, seen: int) -> Tails:

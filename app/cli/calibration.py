@@ -9,7 +9,7 @@ import typer
 from app.errors import InputError
 
 if TYPE_CHECKING:
-    from model.upsets import Tails, Upsets
+    from model.upsets import Tails
 
 _VERDICTS = {
     "consistent": "The number of upsets is consistent with honest forecasts",
@@ -73,7 +73,9 @@ def calibration(
     if upsets.impossible:
         words += f" But {upsets.impossible:,} given no chance at all happened: that was too sure."
     if plot:
-        _save_plot(upsets, plot)
+        from app.cli.upset_plot import save_plot
+
+        save_plot(upsets, words, file.name, plot)
     if json:
         test = {
             "forecasts": len(forecasts.outcome),
@@ -103,25 +105,3 @@ def calibration(
 def _tails(tails: "Tails") -> str:
     few, many = (f"{p:.4f}" if p >= 0.0001 else "under 0.0001" for p in (tails.few, tails.many))
     return f"{few:20}{many}"
-
-
-def _save_plot(upsets: "Upsets", path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(10, 4.4), dpi=150, layout="constrained")
-    figure.suptitle(f"{upsets.seen:,} upsets seen, {upsets.expected:,.2f} expected", weight="bold")
-    styles = [("#1b1b1b", "-"), ("#7b3294", "--"), ("#b35806", ":")]
-    titles = ["Raw", "Each scaled to the same expected total"]
-    for axes, scaled in zip(figure.subplots(1, 2), (False, True), strict=True):
-        curves = upsets.cumulative_errors(scaled).items()
-        for (name, (chance, error)), (colour, dashes) in zip(curves, styles, strict=True):
-            axes.step(chance, error, dashes, where="post", color=colour, label=name.capitalize())
-        axes.axhline(0, color="#999999", linewidth=0.8)
-        axes.set(title=titles[scaled], xlabel="Predicted loser's probability", xlim=(0, 0.5))
-        axes.set_ylabel("Upsets seen minus expected, cumulative")
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False)
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise InputError(f"--plot: {path}: {error.strerror}.") from None

@@ -26,7 +26,7 @@ def backtest(
 ) -> None:
     """Score the models against the results of finished elections."""
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     from app.estimates.backtest import Trial, means, summaries
     from app.estimates.scorecard.review import Review
@@ -36,9 +36,12 @@ def backtest(
     models = [str(one) for one in Model if one in (model or Model)]
     days = [_read_day(folder) for folder in folders]
     scores, details, reviews = [], [], []
-    with Progress(console=Console(stderr=True)) as progress:
+    label = TextColumn("{task.description}", markup=False)
+    columns = label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True)) as progress:
         task = progress.add_task("Scoring", total=len(days) * (len(models) + 4 * bool(report)))
         for day in days:
+            progress.update(task, description=day.election.setup.name)
             trials = {}
             for name in models:
                 trials[name] = Trial(day, name)
@@ -52,6 +55,9 @@ def backtest(
                 )
         if report:
             _write_report(report, reviews)
+        progress.update(task, description="Scored", total=1, completed=1)
+    if report:
+        typer.echo(f"Wrote {report}.", err=True)
     if json:
         typer.echo(orjson.dumps({"days": details, "means": means(scores)}))
         return

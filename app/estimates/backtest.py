@@ -31,13 +31,20 @@ class FinishedDay:
     def last_time(self) -> LastTime | None:
         return LastTime.of(self.election)
 
+    @cached_property
+    def compared(self) -> Election:
+        """With last time to beat, if the folder names nothing: the upset test needs chances."""
+        if self.election.setup.compare_with or self.last_time is None:
+            return self.election
+        return self.election.with_setup(compare_with=[self.last_time.election])
+
 
 class Trial:
     """One model on one day."""
 
     def __init__(self, day: FinishedDay, model: str) -> None:
         self.day = day
-        self._estimator = Estimator(day.election, model)
+        self._estimator = Estimator(day.compared, model)
         self._snapshots: dict[int, Snapshot] = {}
         started = time.process_time()
         _ = self._estimator.refit

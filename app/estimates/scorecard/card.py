@@ -9,14 +9,13 @@ import numpy as np
 
 from app.elections.election import Election
 from app.estimates.archive import Snapshot
-from app.estimates.document import Document, Figures, Headline
+from app.estimates.document import Comparison, Document, Figures, Headline
 from app.estimates.scorecard.marks import FORECAST_MINUTES, Final, Marks, change_since
-from app.estimates.scorecard.surprises import Surprises, missed_intervals, ward_upsets
+from app.estimates.scorecard.surprises import Calls, Surprises, missed_intervals
 from app.estimates.scorecard.truth import LastTime, Truth
 from app.estimates.store import SNAPSHOT_MINUTES
 from model.arrays import FloatArray
 from model.fit import Band
-from model.upsets import Upsets
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,8 @@ class Scorecard:
     repeating: Marks | None  # the scores of guessing "same as last time"
     timeline: list[Moment]  # ends with the closing estimate
     missed: dict[int, Surprises]  # by the intervals' level
-    upsets: dict[int, Surprises]  # by minute
-    closing_upsets: Upsets | None
+    calls: dict[int, Calls]  # by minute
+    comparisons: dict[int, list[Comparison]]  # the citywide chances, by minute
 
     @classmethod
     def of(
@@ -65,14 +64,13 @@ class Scorecard:
         moments = [Moment(minute_of(one), one["reports"], one["total"]) for one in headlines]
         timeline = [one for one in moments if election.setup.opens <= one.minute < closes]
         timeline.append(Moment(closes, closing.document["reports"]["counted"], total))
-        tests = {
-            minute: test
+        tested = {
+            minute: snapshot
             for snapshot in snapshots
-            if (minute := minute_of(snapshot.document)) - minute % SNAPSHOT_MINUTES
-            in FORECAST_MINUTES
-            or snapshot is closing
-            if (test := ward_upsets(election, snapshot, truth))
-        }
+            if (minute := minute_of(snapshot.document)) < closes
+            and minute - minute % SNAPSHOT_MINUTES in FORECAST_MINUTES
+            and snapshot.at_close
+        } | {closes: closing}
         last = LastTime.of(election)
         return cls(
             election=election,
@@ -81,11 +79,15 @@ class Scorecard:
             final=final,
             marks=Marks.of(election, final, truth, last),
             last_time=last,
-            repeating=last and Marks.of_repeating(election, last, truth),
+            repeating=Marks.of_repeating(election, last, truth) if last else None,
             timeline=timeline,
             missed=missed_intervals(election, closing, final, truth),
-            upsets={minute: surprises for minute, (_, surprises) in tests.items()},
-            closing_upsets=tests[closes][0] if closes in tests else None,
+            calls={
+                minute: calls
+                for minute, snapshot in tested.items()
+                if (calls := Calls.of(election, snapshot, truth))
+            },
+            comparisons={minute: one.document["comparisons"] for minute, one in tested.items()},
         )
 
     @property

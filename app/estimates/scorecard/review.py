@@ -72,7 +72,7 @@ def _growth(trial: Trial, advance: Advance) -> list[Accuracy]:
     }
     reports = [distinct[facts] for facts in sorted(distinct)]
     counted = trial.closing.document["reports"]["counted"]
-    sizes = [size for size in (FEWEST_DRAWN * 2**n for n in range(20)) if 1.2 * size < counted]
+    sizes = [size for size in (FEWEST_DRAWN * 2**n for n in range(20)) if 1.1 * size < counted]
     # Each draw's larger samples hold its smaller ones, which steadies the comparison.
     orders = [rng.permutation(len(reports)) for _ in range(DRAWS)]
     growth = []
@@ -90,7 +90,17 @@ def _growth(trial: Trial, advance: Advance) -> list[Accuracy]:
 
 
 def mean_growth(reviews: Sequence[Review]) -> list[Accuracy]:
-    """At the sample sizes that every day reached."""
-    by_size = [{one.reports: one for one in review.growth} for review in reviews]
-    common = sorted(set.intersection(*map(set, by_size)))
-    return [Accuracy.mean(size, [day[size] for day in by_size]) for size in common]
+    """At the sample sizes that every day reached, and then with all of each day's reports."""
+    drawn = [{one.reports: one for one in review.growth[:-1]} for review in reviews]
+    common = sorted(set.intersection(*map(set, drawn)))
+    whole = [review.growth[-1] for review in reviews]
+    return [
+        *(Accuracy.mean(size, [day[size] for day in drawn]) for size in common),
+        Accuracy.mean(round(np.mean([one.reports for one in whole])), whole),
+    ]
+
+
+def enough_reports(growth: Sequence[Accuracy]) -> Accuracy:
+    """The smallest sample whose ward error is within a quarter of that from all the reports."""
+    good = 1.25 * growth[-1].ward_error
+    return next((one for one in growth if one.ward_error <= good), growth[-1])

@@ -36,6 +36,11 @@ class Surprises:
         return float(self.distribution @ np.arange(len(self.distribution)))
 
     @property
+    def certain(self) -> bool:
+        """Nothing was in doubt and nothing went wrong, so there was no test."""
+        return self.seen == 0 and self.expected < 0.05
+
+    @property
     def usual(self) -> tuple[int, int]:
         """The fewest and the most that pass the test."""
         edge = upsets.SIGNIFICANCE / 2
@@ -72,20 +77,27 @@ def missed_intervals(
     return missed
 
 
-def ward_upsets(
-    election: Election, snapshot: Snapshot, truth: Truth
-) -> tuple[upsets.Upsets, Surprises] | None:
-    """The upset test on every ward's chance of beating each past election."""
-    if not snapshot.races:
-        return None
-    counted = reordered(truth.wards, election.wards, _wards(snapshot))
-    margin = np.concatenate([counted - race.in_person_needed for race in snapshot.races])
-    known = np.isfinite(margin)
-    if not known.any():
-        return None
-    beats = np.hstack([race.beats for race in snapshot.races])[:, known]
-    test = upsets.Upsets.of(beats.mean(axis=0), margin[known] > 0)
-    return test, Surprises(test.seen, len(test.chance), upsets.joint_distribution(beats))
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """One estimate's chances of beating each past election, against what happened."""
+
+    wards: upsets.Upsets
+    surprises: Surprises
+
+    @classmethod
+    def of(cls, election: Election, snapshot: Snapshot, truth: Truth) -> Self | None:
+        if snapshot.at_close is None or not snapshot.races:
+            return None
+        counted = reordered(truth.wards, election.wards, _wards(snapshot))
+        needed = np.array([race.in_person_needed for race in snapshot.races])
+        known = np.isfinite(counted - needed)
+        if not known.any():
+            return None
+        # Results hold no mail count, so replicates and truth must both take it as expected.
+        # Doubt about the mail on one side only would look like padding.
+        beats = (snapshot.at_close.ward_replicates[:, None] > needed)[:, known]
+        test = upsets.Upsets.of(beats.mean(axis=0), (counted > needed)[known])
+        return cls(test, Surprises(test.seen, len(test.chance), upsets.joint_distribution(beats)))
 
 
 def _wards(snapshot: Snapshot) -> list[str]:

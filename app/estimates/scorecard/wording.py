@@ -30,14 +30,18 @@ _ROWS = {
     },
     "refit_seconds": ("Refit, CPU time", "{:.2f} s"),
 }
+_HELD_ONCE_A_DAY = ("total_held", "forecast_12_held", "forecast_15_held")
 
 
 def score_rows(by_model: Mapping[str, Mapping[str, float]]) -> list[list[str]]:
     """For each score that any model has: its name, then a cell for each model."""
+    one_day = any("estimate" in scores for scores in by_model.values())
     rows = []
     for key, (name, form) in _ROWS.items():
         values = [scores.get(key, math.nan) for scores in by_model.values()]
         cells = ["" if math.isnan(value) else form.format(value) for value in values]
+        if one_day and key in _HELD_ONCE_A_DAY:
+            cells = [{"0%": "no", "100%": "yes"}.get(cell, cell) for cell in cells]
         if any(cells):
             rows.append([name, *cells])
     return rows

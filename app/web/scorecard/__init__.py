@@ -1,15 +1,21 @@
 """The public scorecard: an election's published estimates against its certified results."""
 
 import asyncio
+from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from app.elections.store import load_results
 from app.estimates.scorecard.card import Scorecard
+from app.estimates.scorecard.marks import FORECAST_MINUTES
 from app.estimates.scorecard.truth import Truth
 from app.estimates.store import load_snapshots
+from app.messages import translatable
+from app.web.api import OPEN_TO_ALL
 from app.web.pages import public_page
+from app.web.prepared import Prepared
+from app.web.scorecard.download import scorecard_csv
 from app.web.scorecard.sheet import Sheet
 from app.web.showing import Showing
 from app.web.site import Site, site_of
@@ -24,7 +30,7 @@ _cards: WeakKeyDictionary[Showing, asyncio.Task[Scorecard | None]] = WeakKeyDict
 async def scorecard(slug: str, request: Request) -> Response:
     site = site_of(request)
     showing = await site.showing(slug)
-    card = await _card(site, showing) if showing.listing.has_results else None
+    card = await _card(site, showing)
     if card is None:
         return await public_page(request, showing, "scorecard/not_yet.html")
     return await public_page(
@@ -32,7 +38,24 @@ async def scorecard(slug: str, request: Request) -> Response:
     )
 
 
+@router.get("/e/{slug}/scorecard.csv")
+async def download(slug: str, request: Request) -> Response:
+    site = site_of(request)
+    showing = await site.showing(slug)
+    card = await _card(site, showing)
+    if card is None:
+        raise HTTPException(404, translatable("There is nothing to score yet"))
+    saved_as = f"attachment; filename*=UTF-8''{quote(slug)}-scorecard.csv"
+    headers = OPEN_TO_ALL | {"content-disposition": saved_as}
+    prepared = await showing.page(
+        "scorecard.csv", lambda: Prepared(scorecard_csv(card), "text/csv; charset=utf-8", headers)
+    )
+    return prepared.response(request)
+
+
 async def _card(site: Site, showing: Showing) -> Scorecard | None:
+    if not showing.listing.has_results:
+        return None
     if showing not in _cards:
         _cards[showing] = asyncio.create_task(_load(site, showing))
     try:
@@ -47,10 +70,10 @@ async def _load(site: Site, showing: Showing) -> Scorecard | None:
     results, snapshots = await site.read(
         lambda connection: (
             load_results(connection, election_id, election),
-            load_snapshots(connection, election_id),
+            load_snapshots(connection, election_id, FORECAST_MINUTES),
         )
     )
-    truth = results and Truth.of(election, results)
+    truth = Truth.of(election, results) if results else None
     if truth is None:
         return None
     return await asyncio.to_thread(Scorecard.of, election, truth, snapshots, showing.headlines)

@@ -1,8 +1,8 @@
 """The geometry of the scorecard's charts and maps."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ UNKNOWN_SHADE = len(SHADE_EDGES) + 1
 class Drawing:
     plot: Plot
     paths: dict[str, str]
+    clipped: bool = False  # some of it lies beyond the frame
 
 
 def day_drawing(card: Scorecard) -> Drawing:
@@ -43,7 +44,7 @@ def day_drawing(card: Scorecard) -> Drawing:
         low, estimate, high = np.minimum(rows, top).T.tolist()
         paths[name] = plot.line(figures, estimate)
         paths[f"{name}_band"] = plot.band(list(figures), low, high)
-    return Drawing(plot, paths)
+    return Drawing(plot, paths, clipped=highest > top)
 
 
 def residual_drawing(estimate: FloatArray, errors: Band, whiskers: bool) -> Drawing:
@@ -52,22 +53,23 @@ def residual_drawing(estimate: FloatArray, errors: Band, whiskers: bool) -> Draw
     size, error = estimate[known], errors.estimate[known]
     low, high = errors.low[known], errors.high[known]
     reach = 1.05 * max(np.quantile(np.abs([low, high] if whiskers else error), 0.99), 0.02)
-    plot = Plot(value_scale(0, 1.03 * size.max(), 5), value_scale(-reach, reach, 7))
+    plot = Plot(_scale(0, 1.03 * size.max(), 1, 5), _scale(-reach, reach, 0.01, 7))
     held = (low <= 0) & (high >= 0)
+    clipped = bool(np.abs(error).max() > reach)
     low, error, high = np.clip([low, error, high], -reach, reach)
     paths = {}
     for name, chosen in (("held", held), ("missed", ~held)):
         paths[name] = _dots(plot, size[chosen], error[chosen])
         spans = zip(size[chosen], low[chosen], high[chosen], strict=True) if whiskers else ()
         paths[f"{name}_whiskers"] = "".join(plot.line([x, x], ends) for x, *ends in spans)
-    return Drawing(plot, paths)
+    return Drawing(plot, paths, clipped)
 
 
 def change_drawing(estimated: FloatArray, true: FloatArray) -> Drawing:
     known = np.isfinite(estimated) & np.isfinite(true)
     both = np.array([estimated[known], true[known]])
     margin = 0.04 * np.ptp(both)
-    scale = value_scale(both.min() - margin, both.max() + margin)
+    scale = _scale(both.min() - margin, both.max() + margin, 0.01)
     plot, ends = Plot(scale, scale), [scale.low, scale.high]
     return Drawing(plot, {"exact": plot.line(ends, ends), "wards": _dots(plot, *both)})
 
@@ -75,7 +77,7 @@ def change_drawing(estimated: FloatArray, true: FloatArray) -> Drawing:
 def upset_drawing(upsets: Upsets, scaled: bool) -> Drawing:
     curves = upsets.cumulative_errors(scaled)
     errors = np.concatenate([error for _, error in curves.values()])
-    plot = Plot(value_scale(0, 0.5), value_scale(errors.min() - 0.5, errors.max() + 0.5))
+    plot = Plot(value_scale(0, 0.5), _scale(errors.min() - 0.5, errors.max() + 0.5, 1))
     steps = {
         name: plot.line(np.repeat(chance, 2)[1:], np.repeat(error, 2)[:-1])
         for name, (chance, error) in curves.items()
@@ -95,12 +97,20 @@ def growth_drawing(growth: Sequence[Accuracy]) -> Drawing:
         for name in ("total", "ward", "precinct")
     }
     top = 1.08 * np.nanmax(list(series.values()))
-    plot = Plot(_LogScale(0.9 * across[0], 1.2 * across[-1]), value_scale(0, top))
+    plot = Plot(_LogScale(0.9 * across[0], 1.2 * across[-1]), _scale(0, top, 0.01))
     lines = {name: errors for name, errors in series.items() if np.isfinite(errors).all()}
-    return Drawing(plot, {name: plot.line(across, errors) for name, errors in lines.items()})
+    paths = {name: plot.line(across, errors) for name, errors in lines.items()}
+    dots = {f"{name}_dots": _dots(plot, across, errors) for name, errors in lines.items()}
+    return Drawing(plot, paths | dots)
 
 
-def _dots(plot: Plot, xs: FloatArray, ys: FloatArray) -> str:
+def _scale(low: float, high: float, unit: float, most_ticks: int = 6) -> Scale:
+    """Ticks are labelled in whole units, so none may fall between two."""
+    scale = value_scale(low, high, most_ticks)
+    return replace(scale, ticks=[tick for tick in scale.ticks if round(tick / unit, 6) % 1 == 0])
+
+
+def _dots(plot: Plot, xs: Iterable[float], ys: Iterable[float]) -> str:
     """Strokes of no length, which round caps turn into dots: far lighter than circles."""
     return "".join(f"{plot.line([x], [y])}h0" for x, y in zip(xs, ys, strict=True))
 

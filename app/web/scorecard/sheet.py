@@ -1,6 +1,7 @@
 """A scorecard laid out for its templates. A figure that is unknown is None."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from app.elections.outlines import Outlines, outlines_of
 from app.estimates.scorecard.card import Moment, Scorecard
+from app.estimates.scorecard.marks import FORECAST_MINUTES, CityMark
 from app.web.scorecard import drawings
 from app.web.scorecard.drawings import Drawing
 
@@ -39,6 +41,19 @@ class ShadeRow:
 
 
 @dataclass(frozen=True)
+class CityCall:
+    election: str
+    chances: list[float | None]  # at each of the card's comparisons
+    beaten: bool
+
+
+@dataclass(frozen=True)
+class UpsetChart:
+    drawing: Drawing
+    rows: dict[float, list[float]]  # up to each chance, every curve's error
+
+
+@dataclass(frozen=True)
 class Sheet:
     card: Scorecard
 
@@ -58,12 +73,25 @@ class Sheet:
     def hours(self) -> list[Moment]:
         """The figures that stood on each hour, and at closing."""
         timeline = self.card.timeline
+        minutes = [one.minute for one in timeline]
         standing = [
-            one
-            for one, following in pairwise(timeline)
-            if (one.minute - 1) // 60 < (following.minute - 1) // 60
+            replace(timeline[bisect_right(minutes, hour) - 1], minute=hour)
+            for hour in range(minutes[0] + -minutes[0] % 60, minutes[-1], 60)
         ]
         return [*standing, timeline[-1]]
+
+    @cached_property
+    def forecasts(self) -> dict[int, CityMark]:
+        """The forecasts for closing that stood on each hour before it."""
+        return {
+            one.minute: CityMark.of("", forecast, self.card.truth.city)
+            for one in self.hours[:-1]
+            if (forecast := one.total["at_close"])
+        }
+
+    @property
+    def featured_forecasts(self) -> dict[int, CityMark]:
+        return {minute: one for minute, one in self.forecasts.items() if minute in FORECAST_MINUTES}
 
     @cached_property
     def wards(self) -> list[WardRow]:
@@ -128,9 +156,41 @@ class Sheet:
         return drawings.change_drawing(*self.card.ward_changes) if ranked else None
 
     @cached_property
-    def upsets(self) -> list[Drawing]:
-        """Raw, then scaled. None are drawn where every call was a certainty that came true."""
-        upsets = self.card.closing_upsets
-        if upsets is None or not (upsets.expected or upsets.seen):
+    def city_calls(self) -> list[CityCall]:
+        card = self.card
+        given = [
+            {one["election"]: one["chance"] for one in comparisons}
+            for comparisons in card.comparisons.values()
+        ]
+        return [
+            CityCall(
+                past["election"],
+                [chances.get(past["election"]) for chances in given],
+                card.truth.city > past["in_person_needed"],
+            )
+            for past in card.closing["comparisons"]
+        ]
+
+    @cached_property
+    def charted_minute(self) -> int | None:
+        """Of the calls to draw: the last with a few upsets in prospect, or else the least sure."""
+        stakes = {
+            minute: min(calls.surprises.expected + calls.surprises.seen, 3)
+            for minute, calls in self.card.calls.items()
+            if not calls.surprises.certain
+        }
+        return max(reversed(stakes), key=stakes.__getitem__, default=None)
+
+    @cached_property
+    def upsets(self) -> list[UpsetChart]:
+        """Raw, then scaled."""
+        if self.charted_minute is None:
             return []
-        return [drawings.upset_drawing(upsets, scaled) for scaled in (False, True)]
+        upsets = self.card.calls[self.charted_minute].wards
+        return [
+            UpsetChart(
+                drawings.upset_drawing(upsets, scaled),
+                {edge: upsets.errors_up_to(edge, scaled) for edge in (0.1, 0.2, 0.3, 0.4, 0.5)},
+            )
+            for scaled in (False, True)
+        ]

@@ -1,6 +1,5 @@
 """Every page and command, at a real city's size and at ten times its precincts and reports."""
 
-import re
 import sys
 import tempfile
 import time
@@ -34,6 +33,7 @@ CONSOLE = (
         "/setup/export.zip",
     ),
 )
+JSON = {"content-type": "application/json"}
 Times = dict[str, float]
 
 
@@ -52,7 +52,7 @@ def pages(script: Script, folder: Path) -> Times:
 
         def visit(paths: list[str]) -> Times:
             return {
-                re.sub(re.escape(election.slug), "SLUG", path): seconds(
+                path.replace(election.slug, "SLUG"): seconds(
                     lambda path=path: get(path).raise_for_status()
                 )
                 for path in paths
@@ -66,6 +66,9 @@ def pages(script: Script, folder: Path) -> Times:
         service.set_time("19:01")
         times["A refit, published"] = seconds(service.refit)
         times |= visit(paths)
+        send = partial(service.client.post, api[0].replace("estimate", "submissions"), headers=JSON)
+        for name, body in (("1 MB", b" " * 2**20), ("16,000 nested lists", b"[" * 16_000)):
+            times[f"Refusing a body of {name}"] = seconds(partial(send, content=body))
         service.open(election, "23:00", script.reports)
         with service.database.write() as connection:
             save_results(connection, service.listing.id, election, script.results)
@@ -116,7 +119,7 @@ def main() -> None:
     tenfold = measure(simulated_city(DATE, 10 * PRECINCTS, 10 * WARDS, 10 * BUSIEST_DAY))
     print("| Seconds | Real size | Ten times |\n|---|---|---|")
     for name in real:
-        print(f"| {name} | {real[name]:.2f} | {tenfold[name]:.2f} |")
+        print(f"| {name} | {real[name]:.3f} | {tenfold[name]:.3f} |")
 
 
 if __name__ == "__main__":

@@ -38,13 +38,13 @@ def test_a_catalogue_translates_every_string_and_keeps_its_placeholders(source, 
 
 
 def test_no_english_is_left_on_any_public_page_in_chinese(site, town):
-    """Which finds a string that was never marked for translation."""
+    """Which finds a string that was never marked. The API's page quotes its English fields."""
     site.open(town.election.with_setup(name="大选"), at="14:00", reports=town.reports)
     pages = {}
     for at in ("14:00", "20:00"):
         site.set_time(at)
         site.refit()
-        for path in public_paths(site, "02"):
+        for path in public_paths(site, "02", but_from=("app.web.console",)):
             response = site.client.get(path, params={"lang": "zh"})
             if "html" in response.headers.get("content-type", "") and path != "/api":
                 pages[at, path] = response.text

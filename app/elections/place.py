@@ -20,7 +20,7 @@ def place_of(election: Election) -> Place:
         mail_sent=election.mail.sent,
         mail_returned=election.mail.returned,
         year=fractional_year(setup.date.year, setup.date.month),
-        kind=setup.kind.casefold(),
+        kind=setup.kind,
         opens=setup.opens / 60,
         closes=setup.closes / 60,
         past_days=tuple(

@@ -20,6 +20,7 @@ from pydantic import (
     model_validator,
 )
 
+from app.elections.labels import plain_kind
 from app.errors import InputError
 
 DAY_MINUTES = 24 * 60
@@ -64,6 +65,8 @@ class Setup(BaseModel):
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise ValueError(f"{name!r} is not a time zone name like America/New_York") from None
         return name
+
+    _plain_kind = field_validator("kind")(plain_kind)
 
     @model_validator(mode="after")
     def _open_for_an_hour(self) -> Self:

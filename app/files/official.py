@@ -102,7 +102,7 @@ def with_past(
 
 def usual_comparisons(election: Election) -> tuple[str, ...]:
     """The last two elections of the same kind."""
-    kind = election.setup.kind.casefold()
+    kind = election.setup.kind
     dated = sorted((*year_and_kind(label), label) for label in election.history)
     return tuple(label for _, past_kind, label in dated if kind in ("", past_kind))[-2:]
 

@@ -123,7 +123,7 @@ def _history(election: Election) -> Iterator[Finding]:
     if setup.date.year - int(max(dated)[0]) > _OLD_YEARS:
         problem = f"The latest past election is from {int(max(dated)[0])}."
         yield Finding(Level.ODD, "history", problem, "Add a recent one: neighbourhoods change.")
-    if setup.kind and setup.kind.casefold() not in (kind for _, kind in dated):
+    if setup.kind and setup.kind not in (kind for _, kind in dated):
         problem = f"No past election is labelled {setup.kind}."
         remedy = f"Add one, with a label like “{setup.date.year - 2} {setup.kind}”."
         yield Finding(Level.ADVICE, "history", problem, remedy)

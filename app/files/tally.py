@@ -9,7 +9,7 @@ from app.elections.election import Precinct
 from app.errors import InputError
 from app.files.codes import read_codes
 from app.files.grouped import filled_down
-from app.files.headings import is_total
+from app.files.headings import is_total, says
 from app.files.layout import METHODS, ROLLS, VOTES, Layout, Role, ballots_beside_candidates
 from app.files.left_out import LeftOut, not_a_precinct, row_text
 from app.files.numbers import BadNumber, is_number, read_numbers
@@ -174,11 +174,24 @@ def _without_repeats(
     """Ballots cast may be repeated beside each candidate, for the precinct or for each race."""
     groups = place
     for role in (Role.METHOD, Role.RACE):
-        _, value = np.unique(rows.texts(layout.column(role)), return_inverse=True)
-        _, first, groups, _ = np.unique_all(groups * (value.max() + 1) + value)
-        if np.array_equal(ballots, ballots[first][groups], equal_nan=True):
-            return np.where(first[groups] == np.arange(len(ballots)), ballots, 0)
+        groups = _first_alike(groups, rows.texts(layout.column(role)))
+        if (once := _once_each(groups, ballots)) is not None:
+            return once
     return ballots
+
+
+def _first_alike(groups: IntArray, cells: Sequence[str]) -> IntArray:
+    """For each row, the first row of its group that has the same cell."""
+    _, cell = np.unique(cells, return_inverse=True)
+    _, first, alike, _ = np.unique_all(groups * (cell.max() + 1) + cell)
+    return first[alike]
+
+
+def _once_each(first: IntArray, values: FloatArray) -> FloatArray | None:
+    """With the repeats set to zero, or None unless every row repeats its `first`."""
+    if not np.array_equal(values, values[first], equal_nan=True):
+        return None
+    return np.where(first == np.arange(len(values)), values, 0)
 
 
 def _counted_once(
@@ -190,6 +203,9 @@ def _counted_once(
     if ((values == most[place]) | ~(values > 0)).all():
         return most
     methods = np.array(rows.texts(layout.column(Role.METHOD)))
+    if party := [column for column, heading in enumerate(rows.header) if says(heading, "party")]:
+        first = _first_alike(_first_alike(place, methods.tolist()), rows.texts(party[0]))
+        values = values if (once := _once_each(first, values)) is None else once
     by_method = [_sums(place[methods == one], values[methods == one], size) for one in set(methods)]
     largest: FloatArray = np.fmax.reduce(by_method)
     return largest

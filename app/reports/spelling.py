@@ -19,7 +19,7 @@ _OTHERWISE = re.compile(r"\bnot\b|early|mail|absentee")
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def read_number(text: str) -> int | None:
@@ -58,7 +58,7 @@ def _bare(text: str, label: str) -> str:
     """ "5" from "Ward 5", "5th ward", "#5" or "5.0"."""
     words = "|".join(map(re.escape, (label.casefold(), *_PLACE_WORDS)))
     bare = re.sub(rf"^(?:{words})(?![^\W\d])[.:#\s]*|\s*(?:{words}|区)$", "", _folded(text))
-    return re.sub(r"(?<=\d)(?:st|nd|rd|th|\.0?)$", "", bare)
+    return re.sub(r"(?<=\d)(?:st|nd|rd|th|\.0)$|\.$", "", bare)
 
 
 def read_ward(directory: Directory, text: str, label: str) -> str | None:

@@ -96,6 +96,7 @@ def test_a_correction_replaces_the_guess():
     [
         "Method,Registered\n501,Polls,90\n501,Mail,90",
         "Party,Registered\n501,A,60\n501,B,30",
+        "Party,Candidate,Registered\n501,A,X,60\n501,A,Y,60\n501,B,Z,30",
         "Eligible,Registered Dem,Registered Rep\n501,200,60,30",
         "Office,Votes\n501,Mayor,40\n501,Registered Voters,90",
     ],

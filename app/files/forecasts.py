@@ -149,19 +149,21 @@ def _by_race(
         if not any(name):
             raise table.error(index, "names no race.")
         races[tuple(map(plain, name))][plain(side) or index].append(index)
+    # As lists: a race has a few rows, for which numpy's overhead is most of the time.
+    chances, wins, blank = chance.tolist(), (won == 1).tolist(), np.isnan(won).tolist()
     forecasts = []
     for race in races.values():
-        rows = sorted(row for side in race.values() for row in side)
-        if chance[rows].sum() > 1 + _ROUNDING or np.nansum(won[rows]) > 1:
+        rows = [row for side in race.values() for row in side]
+        winners = sum(wins[row] for row in rows)
+        if sum(chances[row] for row in rows) > 1 + _ROUNDING or winners > 1:
             raise table.error(
-                rows[-1],
+                max(rows),
                 "this race has more than one winner, or probabilities that add up to more than "
                 "one. Keep one forecast of it with --where, or add a column to --race.",
             )
-        favourite = max(race.values(), key=lambda side: chance[side].sum())
-        decided = np.nansum(won[rows]) or not np.isnan(won[favourite]).any()
-        forecasts.append(
-            (chance[favourite].sum(), np.nansum(won[favourite]) if decided else np.nan)
-        )
+        totals = [sum(chances[row] for row in side) for side in race.values()]
+        favourite = list(race.values())[totals.index(max(totals))]
+        decided = winners or not any(blank[row] for row in favourite)
+        forecasts.append((max(totals), any(wins[row] for row in favourite) if decided else np.nan))
     probability, outcome = np.reshape(forecasts, (-1, 2)).T
     return probability, outcome

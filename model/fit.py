@@ -59,6 +59,8 @@ class Fit:
     # Unreported precincts to ask next, best first, each chosen given the ones before it,
     # and the city interval's expected width after each, as a share of its width now.
     ask_next: tuple[tuple[int, float], ...] = ()
+    # Checks reports that the fit did not use, each as if it alone were added.
+    check_others: Callable[[Reports], ReportChecks] | None = None
 
 
 # An estimator is `prepare(place) -> Refit`: work on history is done once, and each refit

@@ -7,7 +7,7 @@ known linear map of standard normals, and a replicate is a row of a few matrix p
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import FloatArray, IntArray
+from model.arrays import BoolArray, FloatArray, IntArray
 from model.fit import QUANTILES, Band, Counts
 from model.inputs import Reports
 from model.standard.day import interpolation, slope_of, trend_of
@@ -22,7 +22,7 @@ Draws = NDArray[np.float32]  # (units, replicates)
 
 
 def bootstrap(
-    fitted: Posterior, reports: Reports, now: Moment, close: Moment, hours: FloatArray
+    fitted: Posterior, reports: Reports, now: Moment, close: Moment, hours: FloatArray, as_of: float
 ) -> tuple[Counts, Counts, Band]:
     """The counts so far and at closing, and the city's curve at `hours`."""
     prior, city = fitted.prior, fitted.city
@@ -33,7 +33,7 @@ def bootstrap(
     root = np.linalg.cholesky(city.factor_covariance)
     errors[: len(root)] += root @ _normals(rng, len(root))
     city_errors = errors.astype(np.float32)
-    ward_shocks = _normals(rng, (prior.ward.max() + 1) * now.ward.shape[1])
+    ward_shocks = _students(rng, len(prior.ward_variance), now.ward.shape[1], prior.ward_freedom)
     own_shocks = _normals(rng, len(prior.ward))
 
     def draw(moment: Moment, own_errors: Draws) -> Draws:
@@ -44,7 +44,7 @@ def bootstrap(
         return counts
 
     believed = fitted.wrong < 0.5
-    least_now = _highest(reports, believed & (reports.hour <= now.hour), len(prior.ward))
+    least_now = _highest(reports, believed & (reports.hour <= as_of), len(prior.ward))
     least = _highest(reports, believed, len(prior.ward))
     most = np.where(least > prior.ceiling, np.inf, prior.ceiling)
 
@@ -52,7 +52,7 @@ def bootstrap(
     early = _bound(draw(now, _column(own_now) * own_shocks), _column(least_now), _column(most))
     so_far = _counts(early, least_now, _column(least_now), most, prior.ward)
     at_close = so_far
-    if now.hour < close.hour:
+    if as_of < hours[-1]:
         along = (now.own * close.own).sum(axis=1) / own_now
         across = np.sqrt(np.maximum((close.own**2).sum(axis=1) - along**2, 0))
         own = _column(along) * own_shocks + _column(across) * _normals(rng, len(prior.ward))
@@ -64,13 +64,19 @@ def bootstrap(
             most,
             prior.ward,
         )
-    return so_far, at_close, _curve(fitted, trends, hours, now.hour, so_far, at_close)
+    return so_far, at_close, _curve(fitted, trends, hours, as_of, so_far, at_close)
 
 
 def _normals(rng: np.random.Generator, rows: int) -> Draws:
     """Antithetic pairs: half the cost, and a steadier median."""
     half = rng.standard_normal((rows, REPLICATES // 2), dtype=np.float32)
     return np.hstack([half, -half])
+
+
+def _students(rng: np.random.Generator, groups: int, each: int, freedom: float) -> Draws:
+    """Student's t, for now and then a ward has a local race that nobody else does."""
+    scale = np.sqrt(freedom / rng.chisquare(freedom, (groups, REPLICATES // 2))).astype(np.float32)
+    return _normals(rng, groups * each) * np.tile(scale, 2).repeat(each, axis=0)
 
 
 def _trends(rng: np.random.Generator, trend: Trend) -> FloatArray:
@@ -90,7 +96,7 @@ def _trends(rng: np.random.Generator, trend: Trend) -> FloatArray:
     return trends
 
 
-def _highest(reports: Reports, chosen: np.ndarray, precincts: int) -> FloatArray:
+def _highest(reports: Reports, chosen: BoolArray, precincts: int) -> FloatArray:
     highest = np.zeros(precincts)
     np.maximum.at(highest, reports.precinct[chosen], reports.number[chosen])
     return highest

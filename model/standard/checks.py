@@ -7,6 +7,7 @@ from model.fit import ReportChecks
 from model.inputs import Reports
 from model.standard.effects import sum_by
 from model.standard.noise import log_number
+from model.standard.outliers import judge
 from model.standard.posterior import Moment, Posterior
 
 
@@ -15,15 +16,29 @@ def check_reports(
 ) -> ReportChecks:
     residuals = fitted.residuals
     expected = log_number(reports.number) - residuals.left_out
-    margin = 1.96 * np.sqrt(residuals.doubt + fitted.noise)
     # Leaving a report out moves anything by its covariance with that report's fitted value.
-    pull = fitted.weight * residuals.left_out
-    return ReportChecks(
-        wrong=fitted.wrong,
-        low=np.exp(expected - margin) + 0.5,
-        high=np.exp(expected + margin) + 0.5,
-        influence=pull * _covariance_with_total(fitted, reports, close, final_count),
-    )
+    covariance = _covariance_with_total(fitted, reports, close, final_count)
+    influence = fitted.weight * residuals.left_out * covariance
+    return ReportChecks(fitted.wrong, *_range(expected, residuals.doubt + fitted.noise), influence)
+
+
+def check_others(
+    fitted: Posterior, close: Moment, final_count: FloatArray, others: Reports
+) -> ReportChecks:
+    """Reports that the fit did not use, each as if it alone were added."""
+    rows = fitted.of(others.precinct, others.hour)
+    doubt = np.vecdot(rows.city @ fitted.city.covariance, rows.city)
+    doubt += np.vecdot(rows.ward, rows.ward) + np.vecdot(rows.own[:, :-1], rows.own[:, :-1])
+    residual, noise = log_number(others.number) - rows.log_count, rows.report_variance
+    wrong, pull = judge(residual, doubt, noise, others.vouched, fitted.wrong)
+    covariance = fitted.covariance_with_total(rows, close, final_count)
+    influence = pull * covariance * residual / (doubt + noise)
+    return ReportChecks(wrong, *_range(rows.log_count, doubt + noise), influence)
+
+
+def _range(log_count: FloatArray, variance: FloatArray) -> tuple[FloatArray, FloatArray]:
+    margin = 1.96 * np.sqrt(variance)
+    return np.exp(log_count - margin) + 0.5, np.exp(log_count + margin) + 0.5
 
 
 def _covariance_with_total(

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import FloatArray
-from model.standard.day import Days
+from model.standard.day import Days, loosest_covariance
 from model.standard.trend import Evidence, Trend, smooth, steady
 
 
 @dataclass(frozen=True, eq=False)
 class City:
     trend: Trend
+    span: float  # of the loess
     origin: FloatArray  # the trend that the departure is from
     mean: FloatArray
     covariance: FloatArray
@@ -37,7 +38,8 @@ def fit_city(
     factor_covariance = np.linalg.inv(information[factors, factors] + np.diag(1 / factor_variance))
     response = factor_covariance @ information[factors, rest]
     left = information[rest, rest] - information[rest, factors] @ response
-    evidence = smooth(days.knots, knot_weight, Evidence(origin, left[:-1, :-1], left[:-1, -1]))
+    evidence = Evidence(origin, left[:-1, :-1], left[:-1, -1])
+    evidence, span = smooth(days.knots, knot_weight, evidence, loosest_covariance(days, start))
     trend = steady(days, start, evidence)
 
     with_trend = np.vstack([-response[:, :-1], np.eye(len(origin))])
@@ -45,4 +47,4 @@ def fit_city(
     mean[factors] += response[:, -1]
     covariance = with_trend @ trend.covariance @ with_trend.T
     covariance[factors, factors] += factor_covariance
-    return City(trend, origin, mean, covariance, with_trend, factor_covariance)
+    return City(trend, span, origin, mean, covariance, with_trend, factor_covariance)

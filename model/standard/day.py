@@ -4,6 +4,7 @@ Any rates give a curve that never falls, and those not yet seen carry it on to c
 is a mixture over sorts of day, each multivariate normal, and the reports choose among them.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,17 +13,24 @@ from model.arrays import FloatArray
 from model.inputs import PastDay, Place
 
 STEPS = 26
-# Standard deviations of the log rate about a sort of day.
+# Standard deviations of the log rate about a sort of day. Times are shares of the polling day.
 _TILT_SD = 0.3  # a heavy morning with a light evening, or the reverse, at the day's two ends
-_MORNING_SD, _MIDDAY_SD, _EVENING_SD = 0.2, 0.08, 0.15
-_DRIFT_SD, _DRIFT_HOURS = 0.1, 1.5
+_MORNING_SD, _EVENING_SD, _LAST_HOUR_SD = 0.15, 0.15, 0.3
+_DRIFT_SD, _DRIFT_REACH = 0.1, 0.12
 _STEP_SD, _QUEUE_SD = 0.1, 0.7
-# Chances of the sorts of day other than the expected one.
-_OTHER_TYPICAL_CHANCE, _STRANGE_CHANCE, _STORM_CHANCE = 0.1, 0.05, 0.15
-_STRANGE_TIMES_WIDER = 3.0
+# Voters trade morning for evening, and leave the middle of the day much the same share.
+_MIDDAY, _MIDDAY_SHARE_SD = (0.23, 0.62), 0.1
+# The sorts of day other than the expected one.
+_OTHER_TYPICAL_CHANCE, _STRANGE_CHANCE, _STORM_CHANCE = 0.15, 0.05, 0.12
+_STRANGE_SD, _STRANGE_REACH, _STRANGE_TIMES_WIDER = 0.8, 0.25, 1.5
 _STORM_STEPS, _STORM_LOG_RATE, _STORM_SD = (2, 3, 4, 6), -1.1, 0.4
-_TYPICAL_DAY_WORTH = 0.2  # against one of the place's own days
 _LEAST_RATE = 0.02  # against an even day
+
+# Of the opening queue and each step.
+_THROUGH = np.append(0, (np.arange(STEPS) + 0.5) / STEPS)
+
+# Groups of days that resemble each other, the commonest first.
+Typical = Sequence[Sequence[PastDay]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +43,15 @@ class Days:
     precision: FloatArray
 
 
-def days_prior(place: Place, typical: tuple[PastDay, ...], log_count: float, sd: float) -> Days:
-    """The expected day is the mean of the place's own, or else the first of `typical`."""
+def days_prior(place: Place, typical: Typical, log_count: float, sd: float) -> Days:
+    """The expected day is like the place's own, or else like the first of `typical`."""
     knots = np.linspace(place.opens, place.closes, STEPS + 1)
-    own = [log_votes(day, knots) for day in place.past_days if _is_informative(day)]
-    first, *others = (log_votes(day, knots) for day in typical)
-    expected = np.average([first, *own], axis=0, weights=[_TYPICAL_DAY_WORTH] + [1.0] * len(own))
+    own = [day for day in place.past_days if _is_informative(day)]
+    alike = [_like(days, knots) for days in (own, *typical) if days]
+    (expected, spread), *others = alike or [_strange_day()]
 
-    spread = _rate_covariance(knots)
-    strange = _STRANGE_TIMES_WIDER**2 * spread
-    sorts = [(_STRANGE_CHANCE, np.append(expected[0], np.full(STEPS, -np.log(STEPS))), strange)]
-    sorts += [(_OTHER_TYPICAL_CHANCE, other, spread) for other in ([] if own else others)]
+    sorts = [(_STRANGE_CHANCE, *_strange_day())]
+    sorts += [(_OTHER_TYPICAL_CHANCE / len(others), *other) for other in others]
     for steps in _STORM_STEPS:
         stormy = np.arange(STEPS + 1) > STEPS - steps
         wider = spread + _STORM_SD**2 * np.outer(stormy, stormy)
@@ -56,6 +62,47 @@ def days_prior(place: Place, typical: tuple[PastDay, ...], log_count: float, sd:
     precision = np.pad(np.linalg.inv(covariance), ((0, 0), (1, 0), (1, 0)))
     precision[:, 0, 0] = 1 / sd**2
     return Days(knots, chance, np.insert(mean, 0, log_count, axis=1), precision)
+
+
+def _like(days: Sequence[PastDay], knots: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The mean and covariance of another day like these."""
+    logs = np.array([log_votes(day, knots) for day in days])
+    votes, apart = np.exp(logs).mean(axis=0), logs - logs.mean(axis=0)
+    covariance = _usual_covariance() + apart.T @ apart / len(days)
+
+    midday = votes * (np.digitize(_THROUGH, _MIDDAY) == 1)
+    slope = midday / midday.sum() - votes  # of the log of midday's share
+    along = covariance @ slope
+    covariance -= np.outer(along, along) / (slope @ along + _MIDDAY_SHARE_SD**2)
+    return np.log(votes), covariance
+
+
+def _strange_day() -> tuple[FloatArray, FloatArray]:
+    """Any smooth day, about an even one."""
+    smooth = _STRANGE_SD**2 * _bump(_THROUGH[:, None] - _THROUGH, _STRANGE_REACH)
+    even = np.append(0.1, np.ones(STEPS)) / STEPS
+    return np.log(even), smooth + _STRANGE_TIMES_WIDER**2 * _usual_covariance()
+
+
+def _usual_covariance() -> FloatArray:
+    factors = np.array(
+        [
+            _TILT_SD * (2 * _THROUGH - 1),
+            _MORNING_SD * _bump(_THROUGH, 0.2),
+            _EVENING_SD * _bump(_THROUGH - 1, 0.2),
+            _LAST_HOUR_SD * _bump(_THROUGH - 1, 0.08),
+        ]
+    )
+    drift = _DRIFT_SD**2 * _bump(_THROUGH[:, None] - _THROUGH, _DRIFT_REACH)
+    covariance: FloatArray = factors.T @ factors + drift
+    return covariance + np.diag([_QUEUE_SD**2] + [_STEP_SD**2] * STEPS)
+
+
+def loosest_covariance(days: Days, parameters: FloatArray) -> FloatArray:
+    """The prior covariance of the trend on a strange day, which is the first sort."""
+    slope = slope_of(parameters[:1])[0]
+    covariance: FloatArray = slope @ np.linalg.solve(days.precision[0], slope.T)
+    return covariance
 
 
 def trend_of(parameters: FloatArray) -> FloatArray:
@@ -97,22 +144,6 @@ def log_votes(day: PastDay, knots: FloatArray) -> FloatArray:
 
 def _is_informative(day: PastDay) -> bool:
     return len(day.hour) > 1 and bool(((day.share > 0.02) & (day.share < 0.98)).any())
-
-
-def _rate_covariance(knots: FloatArray) -> FloatArray:
-    middles = np.append(knots[0], (knots[1:] + knots[:-1]) / 2)
-    through = (middles - knots[0]) / (knots[-1] - knots[0])
-    factors = np.array(
-        [
-            _TILT_SD * (2 * through - 1),
-            _MORNING_SD * _bump(through, 0.2),
-            _MIDDAY_SD * _bump(through - 0.45, 0.2),
-            _EVENING_SD * _bump(through - 1, 0.2),
-        ]
-    )
-    drift = _DRIFT_SD**2 * _bump(middles[:, None] - middles, _DRIFT_HOURS)
-    covariance: FloatArray = factors.T @ factors + drift
-    return covariance + np.diag([_QUEUE_SD**2] + [_STEP_SD**2] * STEPS)
 
 
 def _votes(parameters: FloatArray) -> FloatArray:

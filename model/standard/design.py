@@ -9,9 +9,8 @@ from model.standard import noise
 from model.standard.day import interpolation
 from model.standard.prior import Prior
 
-PER = 0
 TIMING_MODES = 2  # those that depend on a precinct's traits
-_TRAIT_TIMING_SD = 0.05
+_TRAIT_TIMING_SD = 0.035
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +53,4 @@ def design(
 def families(prior: Prior) -> IntArray:
     """Which family each coefficient before the trend's belongs to."""
     sizes = [factors.shape[1] for factors in prior.factors] + [TIMING_MODES * prior.traits.shape[1]]
-    if PER:
-        sizes = (
-            [1] * sizes[0]
-            + [sizes[1]]
-            + [1] * sum(sizes[2:-1])
-            + ([1] * sizes[-1] if PER > 1 else sizes[-1:])
-        )
     return np.repeat(np.arange(len(sizes)), sizes)

@@ -90,7 +90,7 @@ def leave_one_out(
     covariance: FloatArray,
 ) -> Residuals:
     """Given the posterior `mean` and `covariance` of c."""
-    rest = by_mode(modes, precinct, len(effects.ward)) @ _flat(effects.response)
+    rest = response_of(modes, precinct, effects.response)
     np.subtract(table, rest, out=rest)
     local = 1 - weight * np.vecdot(modes, np.matvec(effects.covariance[precinct], modes))
     shared = weight * np.vecdot(rest[:, :-1] @ covariance, rest[:, :-1])
@@ -98,6 +98,12 @@ def leave_one_out(
     unfitted = np.maximum(local - shared, 0.1 * local)
     left_out = rest @ np.append(-mean, 1) / unfitted
     return Residuals(left_out, (1 - unfitted) / (weight * unfitted), unfitted, rest[:, :-1])
+
+
+def response_of(modes: FloatArray, group: IntArray, response: FloatArray) -> FloatArray:
+    """Each row's modes times its group's response, without a copy of that for every row."""
+    rows: FloatArray = by_mode(modes, group, len(response)) @ _flat(response)
+    return rows
 
 
 def by_mode(values: FloatArray, group: IntArray, groups: int) -> "csr_array[np.float64]":

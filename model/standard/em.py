@@ -12,6 +12,7 @@ from model.standard.effects import eliminate, leave_one_out
 from model.standard.noise import log_number
 from model.standard.posterior import Posterior
 from model.standard.prior import Prior
+from model.standard.reporting import given_reporting
 from model.standard.scales import Scales, rescale
 
 MOST_PASSES = 7
@@ -25,11 +26,14 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
     reported, slot = np.unique(reports.precinct, return_inverse=True)
     logs = log_number(reports.number)
     parameters = _first_guess(days, reports.hour, logs - before.log_share[reports.precinct])
-    trend, scales = days.chance @ trend_of(parameters), Scales.usual(before)
+    trend, scales = (
+        days.chance @ trend_of(parameters),
+        Scales.usual(given_reporting(before, reports)),
+    )
     doubt, wrong = np.full(len(reports), _FIRST_DOUBT), np.zeros(0)
 
     for done in range(MOST_PASSES):
-        prior = before.given_city(trend[-1])
+        prior = given_reporting(before.given_city(trend[-1]), reports)
         terms = design(prior, days.knots, trend, reports.precinct, reports.hour)
         table, noise = terms.table, scales.noise * terms.report_variance
         table[:, -1] = logs - terms.log_count
@@ -53,8 +57,6 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
             squares = weight @ (left.unfitted * left.left_out) ** 2
             count = left.unfitted @ (1 - wrong)
             scales = rescale(scales, prior, reported, effects, city, squares, count)
-    global LAST
-    LAST = scales, done, city.trend.chance
     return Posterior(
         prior, days.knots, scales, city, reported, effects, left, terms.modes, noise, weight, wrong
     )

@@ -7,7 +7,6 @@ so each choice is followed by a rank-one update of the covariance, and the next 
 import numpy as np
 
 from model.inputs import Reports
-from model.standard.effects import sum_by
 from model.standard.posterior import Moment, Posterior
 
 SUGGESTIONS = 30
@@ -19,8 +18,7 @@ def ask_next(fitted: Posterior, reports: Reports, now: Moment) -> tuple[tuple[in
     shared, own = now.city @ fitted.city.covariance, np.vecdot(now.own, now.own)
     variance = np.vecdot(shared, now.city) + np.vecdot(now.ward, now.ward) + own
     variance += now.report_variance
-    ward_totals = sum_by(ward, count[:, None] * now.ward, ward.max() + 1)
-    with_total = shared @ (count @ now.city) + np.vecdot(now.ward, ward_totals[ward]) + own * count
+    with_total = fitted.covariance_with_total(now, now, count)
     total = at_first = count @ with_total
 
     is_open = np.ones(len(ward), dtype=bool)

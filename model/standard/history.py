@@ -15,8 +15,9 @@ MOST_ELECTIONS = 40
 # The kernel's weights before any history is seen, in the order of `_likenesses`.
 _PRECINCT_WEIGHTS = np.array([0.1, 0.02, 0.004, 0.006, 0.003, 0.002, 0.004, 0.004, 0.005])
 _CITY_WEIGHTS = np.array([4.0, 0.02, 0.01, 0.1, 0.15, 0.05, 0.05, 0.001])
-_MEMORY_YEARS = 5.0
+_MEMORY_YEARS = 2.5
 _FREAK_SDS = 5.0
+_USUAL_CALMING = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +25,13 @@ class Prediction:
     log_count: FloatArray  # by precinct, at the past's average level; NaN with no history
     gap_variance: FloatArray  # the extra error of a precinct that misses some elections
     variance: float  # the error of one that misses none
-    # Each election's error when predicted from those before it, scaled to today's horizon.
+    # Each election's error when predicted from those before it, scaled to today's horizon and size.
     errors: FloatArray  # (precincts, elections)
     relevance: FloatArray  # a weight per election, adding up to 1
     city_log_count: float
     city_log_sd: float
     elasticity: FloatArray  # how each log share grows with the city's log count
+    calming: float  # errors shrink with this power of the city's count
 
 
 def predict(place: Place) -> Prediction | None:
@@ -63,17 +65,31 @@ def predict(place: Place) -> Prediction | None:
 
     root = np.linalg.cholesky(kernel)
     innovations = shares @ np.linalg.inv(root[:-1, :-1]).T
+    calming = _calming(innovations, bigness[:-1])
+    errors = innovations * root[-1, -1] * np.exp(calming * (bigness[:-1] - bigness[-1]))
+    errors[~known.any(axis=1)] = 0
     relevance = np.exp((year[:-1] - year[:-1].max()) / _MEMORY_YEARS)
     return Prediction(
         np.where(known.any(axis=1), innovations @ root[-1, :-1] + centre, np.nan),
         gap_variance,
         float(root[-1, -1] ** 2),
-        innovations * root[-1, -1],
+        errors - errors.mean(axis=0),
         relevance / relevance.sum(),
         city_log_count,
         city_log_sd,
         weights[-1] * shares @ np.linalg.solve(kernel[:-1, :-1], by_bigness[:-1, -1]),
+        calming,
     )
+
+
+def _calming(innovations: FloatArray, bigness: FloatArray) -> float:
+    """A full turnout has less room to vary: a ridge regression of log spread on log count."""
+    spread, bigness = np.log(innovations[:, 1:].std(axis=0).clip(0.1)), bigness[1:]
+    if not len(bigness):
+        return _USUAL_CALMING
+    bigness = bigness - bigness.mean()
+    fitted = (_USUAL_CALMING - bigness @ spread) / (1 + bigness @ bigness)
+    return float(np.clip(fitted, 0, 0.6))
 
 
 def _size_and_level(logs: FloatArray, known: BoolArray) -> tuple[FloatArray, FloatArray]:

@@ -11,7 +11,7 @@ from model.arrays import FloatArray
 
 MODES = 4
 _CLOCK_SD_HOURS = 5 / 60
-_NUMBER_SD = 0.02
+_NUMBER_SD = 0.01
 
 
 def modes(share_cast: FloatArray) -> FloatArray:

@@ -14,11 +14,10 @@ from model.standard.prior import Prior
 
 # Gamma shapes: keenness differs far more between wards than within one.
 _WARD_SHAPE, _PRECINCT_SHAPE = 1.0, 2.0
-# The keen may also surge or slump together. The reports decide, from zero with this s.d.
-_KEENNESS_SD = 0.025
-WM = 1.0
-OM = 1.0
-KT = 1.0
+# Keenness may go with turnout after all. This is the s.d. of the shift's unknown multiple. Among
+# wards the reports can measure it. Between heard and silent precincts they never can, so it stays
+# in every interval, as a poll's bias would.
+_SELECTION_SD = 3.0
 
 
 def given_reporting(prior: Prior, reports: Reports) -> Prior:
@@ -33,15 +32,14 @@ def given_reporting(prior: Prior, reports: Reports) -> Prior:
     own = _log_ratio(sent, expected * np.exp(keenness), shape=_PRECINCT_SHAPE)
     keenness -= share @ keenness
 
-    shift = (
-        WM * _WARD_SHAPE * prior.local_variance * keenness
-        + OM * _PRECINCT_SHAPE * prior.own_variance * own
-    )
+    of_ward = _WARD_SHAPE * prior.local_variance * keenness
+    shift = of_ward + _PRECINCT_SHAPE * prior.own_variance * own
+    selection = np.column_stack([of_ward, (sent > 0) * (share @ prior.own_variance)])
     return replace(
         prior,
         log_share=prior.log_share + shift - share @ shift,
-        factors=(*prior.factors, _KEENNESS_SD * keenness[:, None]),
-        traits=np.column_stack([prior.traits, KT * keenness]),
+        factors=(*prior.factors, _SELECTION_SD * (selection - share @ selection)),
+        traits=np.column_stack([prior.traits, keenness]),
     )
 
 

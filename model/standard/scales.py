@@ -18,10 +18,9 @@ from model.standard.prior import Prior
 
 _FACTOR_WORTH, _WARD_WORTH, _OWN_WORTH, _PRECINCT_WORTH, _NOISE_WORTH = 6, 10, 30, 6, 30
 # The places that report are the steadiest, so their calm says little about the rest.
-_CALMEST = 0.0
-_CALMEST_OWN = 0.0
+_CALMEST_OWN = 0.8
 # Usual standard deviations of the timing modes.
-_OWN_TIMING_SD = np.array([0.12, 0.08, 0.06])
+_OWN_TIMING_SD = np.array([0.15, 0.1, 0.07])
 _WARD_TIMING_SD = np.array([0.1, 0.06, 0.03])
 
 
@@ -40,8 +39,8 @@ class Scales:
 
     def ward_variance(self, prior: Prior) -> FloatArray:
         """(wards, modes)"""
-        usual = np.append(prior.ward_variance, _WARD_TIMING_SD**2)
-        return np.tile(usual * self.ward, (prior.ward.max() + 1, 1))
+        timing = np.tile(_WARD_TIMING_SD**2, (len(prior.ward_variance), 1))
+        return np.column_stack([prior.ward_variance, timing]) * self.ward
 
     def own_variance(self, prior: Prior, city_log_count: float) -> FloatArray:
         """(precincts, modes)"""
@@ -82,9 +81,7 @@ def rescale(
     precinct[reported] = _mackay(squares, determined[:, 0], worth=_PRECINCT_WORTH)
 
     noisier = (_NOISE_WORTH + noise_squares * scales.noise) / (_NOISE_WORTH + noise_count)
-    return Scales(
-        factors.clip(_CALMEST), ward.clip(_CALMEST), own.clip(_CALMEST_OWN), precinct, noisier
-    )
+    return Scales(factors, ward, own.clip(_CALMEST_OWN), precinct, noisier)
 
 
 def _mackay(squares: FloatArray, determined: FloatArray, worth: float) -> FloatArray:

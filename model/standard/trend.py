@@ -12,7 +12,8 @@ from model.arrays import FloatArray
 from model.standard.day import Days, slope_of, trend_of
 from model.standard.loess import loess_matrix
 
-SPANS = (0.2, 0.35, 0.6, 1.0)
+SPANS = (1.0, 0.5, 0.25, 0.15)
+_PRECISION_GIVEN_UP = 0.02
 _ANCHORS_PER_WINDOW = 6
 _NEWTON_STEPS = 3
 
@@ -50,33 +51,44 @@ def loess_fixed_point(
     return np.linalg.solve(system + 1e-9 * np.eye(len(knots)), smoother)
 
 
-def smooth(knots: FloatArray, weight: FloatArray, evidence: Evidence) -> Evidence:
-    """What is left of the evidence when it is read through the loess, at the best span by AIC."""
+def smooth(
+    knots: FloatArray, weight: FloatArray, evidence: Evidence, prior: FloatArray
+) -> tuple[Evidence, float]:
+    """What is left of the evidence when it is read through the loess, and the span chosen.
+
+    That is the widest span which leaves the trend, under the covariance `prior`, nearly as well
+    known at every knot as no smoothing would. Few reports get a wide one, and many a narrow one.
+    """
     seen = np.flatnonzero(weight > 1e-4 * weight.max())
-    precision, score = evidence.precision[np.ix_(seen, seen)], evidence.score[seen]
-    fits = {span: loess_fixed_point(knots[seen], weight[seen], precision, span) for span in SPANS}
+    precision = evidence.precision[np.ix_(seen, seen)]
 
-    def aic(span: float) -> float:
-        departure = fits[span] @ score
-        misfit = departure @ precision @ departure - 2 * score @ departure
-        return float(misfit + 2 * np.trace(fits[span] @ precision))
+    def doubt(given: Evidence) -> FloatArray:
+        """In voters, as a share of the final count."""
+        covariance = np.linalg.solve(np.eye(len(knots)) + prior @ given.precision, prior)
+        return np.sqrt(np.diag(covariance).clip(0)) * np.exp(evidence.origin - evidence.origin[-1])
 
-    span = min(SPANS, key=aic)
-    anchors = np.unique(np.linspace(0, len(seen) - 1, int(_ANCHORS_PER_WINDOW / span) + 1).round())
-    reading = np.zeros((len(anchors), len(knots)))
-    reading[:, seen] = fits[span][anchors.astype(int)]
-    return _restrict(evidence, reading)
-
-
-def _restrict(evidence: Evidence, reading: FloatArray) -> Evidence:
-    """The likelihood of reading @ score alone: an orthogonal projection, once it is whitened."""
+    least = doubt(evidence)
+    allowed = least + _PRECISION_GIVEN_UP * least[seen].max()
     values, vectors = np.linalg.eigh(evidence.precision)
     informed = values > 1e-9 * max(values[-1], 1)
     root = vectors[:, informed] * np.sqrt(values[informed])
-    directions, sizes, _ = np.linalg.svd((reading @ root).T, full_matrices=False)
-    directions = directions[:, sizes > 1e-9 * sizes.max(initial=0)]
-    kept, whitened = root @ directions, evidence.score @ root / values[informed]
-    return Evidence(evidence.origin, kept @ kept.T, kept @ (whitened @ directions))
+    whitened = evidence.score @ root / values[informed]
+    for span in SPANS:
+        fit = loess_fixed_point(knots[seen], weight[seen], precision, span)
+        anchors = np.linspace(0, len(seen) - 1, int(_ANCHORS_PER_WINDOW / span) + 1).round()
+        # The likelihood of the loess's values alone is an orthogonal projection, once whitened.
+        kept = _orthonormal((fit[np.unique(anchors).astype(int)] @ root[seen]).T)
+        read = root @ kept
+        smoothed = Evidence(evidence.origin, read @ read.T, read @ (whitened @ kept))
+        if (doubt(smoothed) <= allowed).all():
+            break
+    return smoothed, span
+
+
+def _orthonormal(columns: FloatArray) -> FloatArray:
+    directions, sizes, _ = np.linalg.svd(columns, full_matrices=False)
+    basis: FloatArray = directions[:, sizes > 1e-9 * sizes.max(initial=0)]
+    return basis
 
 
 def steady(days: Days, start: FloatArray, evidence: Evidence) -> Trend:

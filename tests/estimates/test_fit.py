@@ -61,8 +61,19 @@ def test_reports_that_do_not_count_are_received_but_not_fitted(town):
         1,
         1,
     )
-    assert np.isnan(estimate.checks.wrong[-3:]).all()
-    assert not np.isnan(estimate.checks.wrong[:-3]).any()
+    assert np.isnan(estimate.checks.wrong).tolist() == [False] * (len(town.reports) + 2) + [True]
+
+
+def test_a_report_stated_for_later_waits_for_its_time(town):
+    estimator, morning = Estimator(town.election), arrived_by(town.election, town.reports, 720)
+
+    def counted(stated, now):
+        extra = replace(morning[0], minute=stated, number=987)
+        return estimator.estimate([*morning, extra], now).document["reports"]["counted"]
+
+    without = estimator.estimate(morning, 720).document["reports"]["counted"]
+    assert (counted(730, 720), counted(731, 720)) == (without + 1, without)
+    assert counted(1260, 1200) == without + 1  # from the queue after closing
 
 
 @pytest.mark.parametrize(

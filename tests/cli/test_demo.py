@@ -33,7 +33,7 @@ def test_the_demo_opens_mid_morning_and_ends_on_its_scorecard(tmp_path):
 
             scorecard = re.search(r"http\S+", demo.stdout.readline())[0]
             wait_until(lambda: client.get(f"{api}/estimate").json()["reports"]["received"] == 701)
-            wait_until(lambda: client.get(scorecard).status_code == 200)
+            wait_until(lambda: "Our estimate" in client.get(scorecard).text)
     finally:
         demo.send_signal(signal.SIGINT)
         demo.communicate(timeout=60)

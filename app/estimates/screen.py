@@ -113,7 +113,8 @@ class Screen:
             return leaning
         ids = (one.id for one in stored)
         influence = dict(zip(ids, direction * np.nan_to_num(rest.checks.influence), strict=True))
-        strongest = max(busy, key=lambda source: sum(influence[one.id] for one in busy[source]))
+        counting = (source for source in busy if source not in leaning)
+        strongest = max(counting, key=lambda source: sum(influence[one.id] for one in busy[source]))
         pull = _shift(without(leaning | {strongest}), rest) or 0
         return leaning | {strongest} if direction * pull > MOST_PULL else leaning
 

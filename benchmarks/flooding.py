@@ -56,6 +56,7 @@ def attacks(estimator: Estimator, honest: list[Report]) -> None:
     any_size = [0.67, 0.8, 0.9, 1.1, 1.15, 1.25, 1.5, 2]
     row("200 from one address, 50% too high", 200, 1, [1.5])
     row("200 from 20 addresses, 50% too high", 200, 20, [1.5] * 3)
+    row("The first 40 of those, two from each", 40, 20, [1.5] * 3)
     for count in (2, 5, 25):
         case = f"{count} from one address, last half hour, worst size"
         row(case, count, 1, any_size, last_minutes=30)

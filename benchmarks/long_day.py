@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 
 import uvloop
@@ -33,8 +34,10 @@ def print_sample(deployment: Deployment, site: Program) -> None:
     print("", f"{time:%H:%M}", *counts, *(f"{size:.0f} MB" for size in sizes), "", sep=" | ")
 
 
-async def replay(deployment: Deployment, site: Program, script: Script, seconds: int) -> int:
-    """Gives the number of requests that failed."""
+async def replay(
+    deployment: Deployment, site: Program, script: Script, seconds: int
+) -> Counter[int]:
+    """Counts the answers by status."""
     election, pace = script.election, deployment.listing.pace
     closes, home = election.setup.moment(election.setup.closes), f"/e/{election.slug}"
     paths = [home, f"{home}/report", f"{home}/widget", f"{deployment.api}/estimate"]
@@ -60,7 +63,7 @@ async def replay(deployment: Deployment, site: Program, script: Script, seconds:
         read, sent, _ = await asyncio.gather(
             client.send_all(reads), client.send_all(reports), sample()
         )
-    return sum(answer.status not in (200, 201) for answer in read + sent)
+    return Counter(answer.status for answer in read + sent)
 
 
 def main(seconds: int = 75) -> None:
@@ -72,10 +75,10 @@ def main(seconds: int = 75) -> None:
         site.pid("web"), site.pid("worker")
         speed = 60 * (setup.closes - setup.opens) / seconds
         deployment.open(script.election, minute=setup.opens, speed=speed).published(site, 0)
-        errors = uvloop.run(replay(deployment, site, script, seconds))
+        statuses = uvloop.run(replay(deployment, site, script, seconds))
         deployment.published(site, len(deployment.stored()))
         print_sample(deployment, site)
-    print(f"{errors} requests failed.")
+    print(f"Answers by status: {dict(statuses)}")
 
 
 if __name__ == "__main__":

@@ -46,6 +46,8 @@ class Client:
 
     async def exchange(self, request: bytes) -> tuple[int, bytes]:
         async with self._room:
+            while self._idle and self._idle[-1][0].at_eof():
+                self._idle.pop()[1].close()  # the site hung up on it for being idle
             try:
                 reader, writer = (
                     self._idle.pop()

@@ -1,6 +1,5 @@
 """Organizers' accounts. Every organizer may do everything."""
 
-import unicodedata
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, delete, select, update
@@ -11,6 +10,7 @@ from app.db import upsert
 from app.errors import InputError
 from app.reports.moderation import VOTER
 from app.tables import organizers, sessions
+from app.text import folded
 
 
 @dataclass(frozen=True)
@@ -23,18 +23,14 @@ class Organizer:
 ORGANIZERS = select(organizers.c.id, organizers.c.name, organizers.c.password_hash)
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def create_organizer(connection: Connection, name: str, password: str) -> Organizer:
     name = clean_name(name)
-    if _folded(name) == VOTER:
+    if folded(name) == VOTER:
         raise InputError(f"The log keeps the name “{VOTER}” for voters. Choose another.")
     password_hash = hash_password(password)
     organizer_id = connection.scalar(
         upsert(connection, organizers)
-        .values(name=name, folded_name=_folded(name), password_hash=password_hash)
+        .values(name=name, folded_name=folded(name), password_hash=password_hash)
         .on_conflict_do_nothing()
         .returning(organizers.c.id)
     )
@@ -49,7 +45,7 @@ def list_organizers(connection: Connection) -> list[Organizer]:
 
 
 def find_organizer(connection: Connection, name: str) -> Organizer | None:
-    named = (one for one in list_organizers(connection) if _folded(one.name) == _folded(name))
+    named = (one for one in list_organizers(connection) if folded(one.name) == folded(name))
     return next(named, None)
 
 

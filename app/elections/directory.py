@@ -1,18 +1,19 @@
 """Finding wards and precincts by the names that people give them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+
+from app.text import folded
 
 _SEPARATORS = " -_./:"
 
 
 def plain(text: str) -> str:
     """Text without the differences that nobody means: width, case, spacing, leading zeros."""
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return re.sub(r"(?<!\d)0+(?=\d)", "", folded)
+    plain = folded(text)
+    return re.sub(r"(?<!\d)0+(?=\d)", "", plain)
 
 
 def _unaccented(text: str) -> str:

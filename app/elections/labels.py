@@ -1,7 +1,8 @@
 """What a past election's label says about it."""
 
 import re
-import unicodedata
+
+from app.text import folded
 
 _LABEL = re.compile(r"(\d{4})(?:-(\d\d?)(?:-\d\d?)?)?(?!\d)[\s_-]*(.*)")
 
@@ -12,7 +13,7 @@ def is_label(text: str) -> bool:
 
 def plain_kind(text: str) -> str:
     """One spelling for a kind of election, so that "General Election." matches "2024 general"."""
-    words = re.findall(r"[^\s_.,()-]+", unicodedata.normalize("NFKC", text).casefold())
+    words = re.findall(r"[^\s_.,()-]+", folded(text))
     return " ".join(word for word in words if word not in ("election", "elections"))
 
 

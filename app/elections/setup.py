@@ -91,6 +91,10 @@ class Setup(BaseModel):
         """A time of day as a minute: 00:30 is tomorrow's if polls are then still open."""
         return minute + DAY_MINUTES if minute + DAY_MINUTES <= self.closes else minute
 
+    def minute_on_clock(self, time: str) -> int:
+        """The minute that `clock_time` wrote as HH:MM."""
+        return self.within_day(minute_of_day(dt.time.fromisoformat(time)))
+
     def moment(self, minute: int) -> dt.datetime:
         return dt.datetime.combine(self.date, dt.time(), self.zone) + dt.timedelta(minutes=minute)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from app.estimates.document import CurvePoint
 from app.estimates.review import LIKELY_WRONG, Review
-from app.reports.spelling import read_time
 from model.arrays import IntArray
 
 HEADROOM = 1.6  # of the chart, over the city's count; dots above it are drawn at the top
@@ -38,7 +37,7 @@ def scatter(review: Review, facts: Mapping[str, IntArray]) -> Scatter | None:
     if document is None or document["total"] is None:
         return None
     curve, city = document["curve"], document["total"]["so_far"]["estimate"]
-    minutes = [setup.within_day(read_time(point["time"]) or 0) for point in curve]
+    minutes = [setup.minute_on_clock(point["time"]) for point in curve]
     top, end = HEADROOM * max(city, 1), max(minutes[-1], setup.opens + 60)
     if not facts:
         return Scatter(minutes, curve, end, top, [])

@@ -1,7 +1,6 @@
 """Starting an election: blank, or from the last one."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +11,11 @@ from app.errors import InputError
 from app.estimates.document import Document
 from app.estimates.expected import expected_counts
 from app.files.official import usual_comparisons, with_past
+from app.text import folded
 
 
 def slug_for(name: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold()))[:80]
+    return "-".join(re.findall(r"[^\W_]+", folded(name)))[:80]
 
 
 def lasting_settings(setup: Setup) -> dict[str, object]:

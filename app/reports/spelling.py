@@ -1,9 +1,9 @@
 """Reading numbers, times and places as people type them."""
 
 import re
-import unicodedata
 
 from app.elections.directory import Directory
+from app.text import folded
 
 _NUMBER = re.compile(r"(?:#|no?\.?|n°|voter|number)?\s*#?\s*(.*?)\s*(?:st|nd|rd|th|o|号|號)?\.?")
 _GROUPED = re.compile(r"\d{1,3}([,.' ])\d{3}(?:\1\d{3})*")
@@ -18,13 +18,9 @@ _IN_PERSON = re.compile(r"(?:at (?:the |my |a )?poll.*|.*in[ _-]?person.*|electi
 _OTHERWISE = re.compile(r"\bnot\b|early|mail|absentee")
 
 
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
 def read_number(text: str) -> int | None:
     """57 from "#57", "057", "５７" or "57th"; 1204 from "1,204"."""
-    match = _NUMBER.fullmatch(_folded(text).replace("number", "#"))
+    match = _NUMBER.fullmatch(folded(text).replace("number", "#"))
     digits = match[1] if match else ""
     if grouped := _GROUPED.fullmatch(digits):
         digits = digits.replace(grouped[1], "")
@@ -34,7 +30,7 @@ def read_number(text: str) -> int | None:
 
 def read_time(text: str) -> int | None:
     """Minutes since midnight from "7:05am", "7.05", "705", "19h05" or "7 PM"."""
-    match = _TIME.fullmatch(_folded(text))
+    match = _TIME.fullmatch(folded(text))
     if match is None:
         return None
     hour, minute = int(match["hour"]), int(match["minute"] or 0)
@@ -50,14 +46,14 @@ def read_time(text: str) -> int | None:
 
 
 def voted_in_person(vote_method: str) -> bool:
-    method = _folded(vote_method)
+    method = folded(vote_method)
     return not method or bool(_IN_PERSON.fullmatch(method) and not _OTHERWISE.search(method))
 
 
 def _bare(text: str, label: str) -> str:
     """ "5" from "Ward 5", "5th ward", "#5" or "5.0"."""
     words = "|".join(map(re.escape, (label.casefold(), *_PLACE_WORDS)))
-    bare = re.sub(rf"^(?:{words})(?![^\W\d])[.:#\s]*|\s*(?:{words}|区)$", "", _folded(text))
+    bare = re.sub(rf"^(?:{words})(?![^\W\d])[.:#\s]*|\s*(?:{words}|区)$", "", folded(text))
     return re.sub(r"(?<=\d)(?:st|nd|rd|th|\.0)$|\.$", "", bare)
 
 
@@ -83,5 +79,5 @@ def read_precinct(directory: Directory, ward: str, text: str, label: str) -> str
 
 def split_pair(text: str) -> tuple[str, str] | None:
     """Ward and precinct typed into one field, like "5-7"."""
-    match = re.fullmatch(r"(.+?)\s*[-–—/]\s*(\w+)", _folded(text))
+    match = re.fullmatch(r"(.+?)\s*[-–—/]\s*(\w+)", folded(text))
     return (match[1], match[2]) if match else None

@@ -93,7 +93,7 @@ def curve_of(showing: Showing) -> Curve | None:
         now=so_far[-1][0],
         dots=[
             (
-                min(_minute(setup, dot["time"]) + DOT_MINUTES / 2, so_far[-1][0]),
+                min(setup.minute_on_clock(dot["time"]) + DOT_MINUTES / 2, so_far[-1][0]),
                 dot["voters"],
                 round(min(1.1 + 0.7 * dot["reports"] ** 0.5, 5), 1),
             )
@@ -162,12 +162,8 @@ def _day_plot(setup: Setup, low: float, high: float, most_ticks: int = 8) -> Plo
     return Plot(time_scale(setup.opens, setup.closes), value_scale(low, high, most_ticks))
 
 
-def _minute(setup: Setup, time: str) -> int:
-    return setup.within_day(int(time[:2]) * 60 + int(time[3:]))
-
-
 def _series(setup: Setup, points: Sequence[CurvePoint]) -> Series:
-    return [(_minute(setup, point["time"]), point) for point in points]
+    return [(setup.minute_on_clock(point["time"]), point) for point in points]
 
 
 def _hour_by_hour(series: Series) -> Series:

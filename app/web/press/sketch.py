@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from app.elections.setup import Setup
 from app.estimates.document import CurvePoint
-from app.reports.spelling import read_time
 from app.web.charts import Plot, time_scale, value_scale
 from app.web.showing import Showing
 
@@ -26,7 +25,7 @@ class Sketch:
 
 def _stretch(setup: Setup, points: list[CurvePoint]) -> Stretch:
     return Stretch(
-        [setup.within_day(read_time(point["time"]) or 0) for point in points],
+        [setup.minute_on_clock(point["time"]) for point in points],
         [point["estimate"] for point in points],
         [point["low"] for point in points],
         [point["high"] for point in points],

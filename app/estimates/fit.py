@@ -45,7 +45,7 @@ class Estimator:
         return refit
 
     def estimate(self, reports: Sequence[Report], minute: int) -> Estimate:
-        """The estimate at `minute`, or at closing if that is earlier. Report order is immaterial."""
+        """The estimate at `minute`, or at closing if that is earlier. Reports come in any order."""
         election = self.election
         minute = min(minute, election.setup.closes)
         distinct, row_of_report = distinct_reports(election, reports, minute)

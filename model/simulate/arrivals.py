@@ -29,6 +29,18 @@ def arrival_shares(
     return rates
 
 
+def with_quirks(
+    rng: np.random.Generator, place: Place, hours: FloatArray, shares: FloatArray
+) -> FloatArray:
+    """Each ward and precinct leans early or late, and the last hour is busy or dead."""
+    through = np.linspace(0, 1, len(hours) - 1)
+    lean = rng.normal(0, 0.2, place.ward_count)[place.ward] + rng.normal(0, 0.25, len(shares))
+    last_hour = rng.normal(0, 0.4) * _bump(through, 1, 0.1)
+    rates: FloatArray = shares * np.exp(np.outer(lean, 1 - 2 * through) + last_hour)
+    rates /= rates.sum(axis=1, keepdims=True)
+    return rates
+
+
 def storm_survival(rng: np.random.Generator, hours: FloatArray) -> FloatArray:
     """The share who still come between each two `hours`, when a storm breaks late in the day."""
     breaks = hours[-1] - rng.uniform(0.08, 0.22) * (hours[-1] - hours[0])

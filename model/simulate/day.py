@@ -6,11 +6,12 @@ import numpy as np
 
 from model.arrays import BoolArray, FloatArray, IntArray
 from model.inputs import Place, Reports
-from model.simulate.arrivals import arrival_shares, storm_survival
+from model.simulate.arrivals import arrival_shares, storm_survival, with_quirks
 from model.simulate.electorate import electorate_of, patterns
 from model.simulate.reporting import Polls, mistype, sending_delay
 
 STEPS_IN_AN_HOUR = 12
+REPORTERS_MOOD = 0.12  # s.d. in log-odds of voting, per unit of log keenness to report
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,18 @@ class Scenario:
     storm: bool = False  # most of the last hours' voters stay at home
     typos: float = 0.03
     one_side: bool = False  # only a third of the city, all on one side, hears of the tracker
+    # As on real days, wards keep their own hours, the last hour is fickle, and the sort of
+    # people who report have a mood of their own.
+    quirks: bool = False
 
 
 SCENARIOS = {
-    "usual": Scenario(),
-    "swing": Scenario(swing=0.25),
-    "storm": Scenario(storm=True),
-    "typos": Scenario(typos=0.1),
-    "one side": Scenario(one_side=True),
+    "tame": Scenario(),
+    "usual": Scenario(quirks=True),
+    "swing": Scenario(quirks=True, swing=0.25),
+    "storm": Scenario(quirks=True, storm=True),
+    "typos": Scenario(quirks=True, typos=0.1),
+    "one side": Scenario(quirks=True, one_side=True),
 }
 
 
@@ -58,7 +63,7 @@ def simulate_day(
     rng: np.random.Generator,
     place: Place,
     reports: int = 800,
-    scenario: Scenario = SCENARIOS["usual"],
+    scenario: Scenario = SCENARIOS["tame"],
 ) -> Day:
     """A new election day in any place, real or simulated. Each call draws another turnout."""
     voters = electorate_of(rng, place)
@@ -66,12 +71,20 @@ def simulate_day(
     # Spread so that the keenest 15% of wards send about 60% of the reports.
     keenness = 0.8 * voters.traits[:, 0] + rng.normal(0, 0.9, wards)[place.ward]
     unseen = 0.8 * patterns(rng, place.ward, place.position, 1)[:, 0] + 0.5 * keenness
-    chance = voters.chance_of_voting(rng, scenario.swing * unseen)
+    swing = scenario.swing * unseen
+    if scenario.quirks:
+        zeal = rng.normal(0, 0.7, precincts)
+        keenness += zeal
+        swing += rng.normal(0, REPORTERS_MOOD) * zeal
+    chance = voters.chance_of_voting(rng, swing)
     in_person = rng.binomial(voters.registered, chance * (1 - voters.by_mail))
 
     steps = round((place.closes - place.opens) * STEPS_IN_AN_HOUR)
     hours = np.linspace(place.opens, place.closes, steps + 1)
-    arrivals = rng.multinomial(in_person, arrival_shares(rng, place, hours, voters.traits))
+    shares = arrival_shares(rng, place, hours, voters.traits)
+    if scenario.quirks:
+        shares = with_quirks(rng, place, hours, shares)
+    arrivals = rng.multinomial(in_person, shares)
     if scenario.storm:
         arrivals = rng.binomial(arrivals, storm_survival(rng, hours))
     reach = np.exp(keenness + rng.normal(0, 0.5, precincts))

@@ -33,7 +33,7 @@ class Polls:
         interest = np.exp(-FADING_INTEREST * np.linspace(0, 1, arrivals.shape[1]))
         weight = np.outer(self.reach, interest * (self.hours[1:] <= by))
         eagerness = np.repeat(weight.ravel(), arrivals.ravel())  # one per voter
-        count = min(count, np.count_nonzero(eagerness))
+        count = min(count, int(np.count_nonzero(eagerness)))
         if count == 0:
             return self._reports(rng, np.empty(0, np.int64))
         chosen = rng.choice(len(eagerness), count, replace=False, p=eagerness / eagerness.sum())

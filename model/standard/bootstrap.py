@@ -11,7 +11,7 @@ from model.arrays import BoolArray, FloatArray, IntArray
 from model.fit import QUANTILES, Band, Counts
 from model.inputs import Reports
 from model.standard.day import interpolation, slope_of, trend_of
-from model.standard.effects import by_mode, sum_by
+from model.standard.effects import by_mode, sum_rows_by
 from model.standard.posterior import Moment, Posterior
 from model.standard.trend import Trend
 
@@ -114,7 +114,7 @@ def _counts(
     draws: Draws, base: FloatArray, base_draws: Draws, most: FloatArray, ward: IntArray
 ) -> Counts:
     """Point estimates are `base` plus the mean excess over it, scaled to the city's median."""
-    wards = sum_by(ward, draws, ward.max() + 1)
+    wards = sum_rows_by(ward, draws, ward.max() + 1)
     city = wards.sum(axis=0, keepdims=True)
     excess = (draws - base_draws).mean(axis=1).astype(float)
     scale = np.clip((np.median(city) - base.sum()) / max(excess.sum(), 1e-9), 0, 1)

@@ -5,7 +5,7 @@ import numpy as np
 from model.arrays import FloatArray
 from model.fit import ReportChecks
 from model.inputs import Reports
-from model.standard.effects import sum_by
+from model.standard.effects import sum_rows_by
 from model.standard.noise import log_number
 from model.standard.outliers import judge
 from model.standard.posterior import Moment, Posterior
@@ -46,7 +46,7 @@ def _covariance_with_total(
 ) -> FloatArray:
     effects, ward = fitted.effects, fitted.prior.ward
     ward_root = np.linalg.cholesky(effects.wards.covariance)
-    ward_total = sum_by(ward, final_count[:, None] * close.ward, len(ward_root))
+    ward_total = sum_rows_by(ward, final_count[:, None] * close.ward, len(ward_root))
     through_ward = effects.inherited @ (ward_root @ ward_total[:, :, None])[effects.ward]
     own = effects.precincts.covariance[:, :, 0] * final_count[fitted.reported, None]
     local = (own + through_ward[:, :, 0])[np.searchsorted(fitted.reported, reports.precinct)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import FloatArray
+from model.arrays import FloatArray, inverse
 from model.standard.day import Days, loosest_covariance
 from model.standard.trend import Evidence, Trend, smooth, steady
 
@@ -35,7 +35,7 @@ def fit_city(
 ) -> City:
     """Integrate out the factors, fit the trend, and return to the factors given the trend."""
     factors, rest = slice(len(factor_variance)), slice(len(factor_variance), None)
-    factor_covariance = np.linalg.inv(information[factors, factors] + np.diag(1 / factor_variance))
+    factor_covariance = inverse(information[factors, factors] + np.diag(1 / factor_variance))
     response = factor_covariance @ information[factors, rest]
     left = information[rest, rest] - information[rest, factors] @ response
     evidence = Evidence(origin, left[:-1, :-1], left[:-1, -1])

@@ -15,7 +15,7 @@ from model.inputs import PastDay, Place
 STEPS = 26
 # Standard deviations of the log rate about a sort of day. Times are shares of the polling day.
 _TILT_SD = 0.3  # a heavy morning with a light evening, or the reverse, at the day's two ends
-_MORNING_SD, _EVENING_SD, _LAST_HOUR_SD = 0.15, 0.15, 0.3
+_MORNING_SD, _EVENING_SD, _LAST_HOUR_SD = 0.3, 0.15, 0.3
 _DRIFT_SD, _DRIFT_REACH = 0.1, 0.12
 _STEP_SD, _QUEUE_SD = 0.1, 0.7
 # Voters trade morning for evening, and leave the middle of the day much the same share.
@@ -108,14 +108,16 @@ def loosest_covariance(days: Days, parameters: FloatArray) -> FloatArray:
 def trend_of(parameters: FloatArray) -> FloatArray:
     """The log of the city's count at each knot, for each row of parameters."""
     cast = _votes(parameters).cumsum(axis=-1)
-    return parameters[..., :1] + np.log(cast / cast[..., -1:])
+    trend: FloatArray = parameters[..., :1] + np.log(cast / cast[..., -1:])
+    return trend
 
 
 def slope_of(parameters: FloatArray) -> FloatArray:
     """The derivative of `trend_of`: (rows, knots, parameters)."""
     votes = _votes(parameters)
     parts = np.tril(votes[:, None, :] / votes.cumsum(axis=1)[:, :, None])
-    return np.insert(parts - parts[:, -1:], 0, 1, axis=2)
+    slope: FloatArray = np.insert(parts - parts[:, -1:], 0, 1, axis=2)
+    return slope
 
 
 def interpolation(knots: FloatArray, hours: FloatArray) -> FloatArray:
@@ -147,7 +149,8 @@ def _is_informative(day: PastDay) -> bool:
 
 
 def _votes(parameters: FloatArray) -> FloatArray:
-    return np.exp(parameters[..., 1:].clip(-30, 30))
+    votes: FloatArray = np.exp(parameters[..., 1:].clip(-30, 30))
+    return votes
 
 
 def _bump(offset: FloatArray, width: float) -> FloatArray:

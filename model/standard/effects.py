@@ -14,9 +14,10 @@ The table [x, y] is carried through as one matrix, so that table @ (-c, 1) is th
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from model.arrays import FloatArray, IntArray
+from model.arrays import FloatArray, IntArray, inverse
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,8 @@ def eliminate(
     """The prior variances are (groups, modes), and `weight` is each report's precision."""
     count, size = precinct_variance.shape
     gather = by_mode(modes * weight[:, None], precinct, count).T
-    precision = (gather @ modes).reshape(count, size, size)
-    score = (gather @ table).reshape(count, size, -1)
+    precision = np.asarray(gather @ modes).reshape(count, size, size)
+    score = np.asarray(gather @ table).reshape(count, size, -1)
     scaled = table * np.sqrt(weight)[:, None]
     information = scaled.T @ scaled
 
@@ -70,8 +71,8 @@ def eliminate(
     information -= _flat(score).T @ _flat(precincts.response)
     inherited = np.eye(size) - precincts.covariance @ precision
 
-    precision = sum_by(ward, precision @ inherited, len(ward_variance))
-    score = sum_by(ward, inherited.mT @ score, len(ward_variance))
+    precision = sum_rows_by(ward, precision @ inherited, len(ward_variance))
+    score = sum_rows_by(ward, inherited.mT @ score, len(ward_variance))
     wards = _condition(precision, score, ward_variance)
     information -= _flat(score).T @ _flat(wards.response)
 
@@ -102,8 +103,7 @@ def leave_one_out(
 
 def response_of(modes: FloatArray, group: IntArray, response: FloatArray) -> FloatArray:
     """Each row's modes times its group's response, without a copy of that for every row."""
-    rows: FloatArray = by_mode(modes, group, len(response)) @ _flat(response)
-    return rows
+    return np.asarray(by_mode(modes, group, len(response)) @ _flat(response))
 
 
 def by_mode(values: FloatArray, group: IntArray, groups: int) -> "csr_array[np.float64]":
@@ -114,14 +114,14 @@ def by_mode(values: FloatArray, group: IntArray, groups: int) -> "csr_array[np.f
     return csr_array((values.ravel(), columns.ravel(), starts), shape=(rows, groups * size))
 
 
-def sum_by(group: IntArray, values: FloatArray, groups: int) -> FloatArray:
+def sum_rows_by(group: IntArray, values: NDArray[np.floating], groups: int) -> FloatArray:
     members = by_mode(np.ones((len(group), 1)), group, groups)
-    sums: FloatArray = members.T @ values.reshape(len(group), -1)
+    sums = np.asarray(members.T @ values.reshape(len(group), -1))
     return sums.reshape(groups, *values.shape[1:])
 
 
 def _condition(precision: FloatArray, score: FloatArray, variance: FloatArray) -> Level:
-    covariance = np.linalg.inv(precision + np.eye(variance.shape[1]) / variance[:, None, :])
+    covariance = inverse(precision + np.eye(variance.shape[1]) / variance[:, None, :])
     return Level(covariance, covariance @ score)
 
 

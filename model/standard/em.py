@@ -54,8 +54,8 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
         pull = new_pull if done == 0 else _DAMPING * pull + (1 - _DAMPING) * new_pull
         parameters, trend, doubt = city.trend.parameters, city.trend.mean, left.doubt
         if done >= _PASSES_BEFORE_RESCALING:
-            squares = weight @ (left.unfitted * left.left_out) ** 2
-            count = left.unfitted @ (1 - wrong)
+            squares = float(weight @ (left.unfitted * left.left_out) ** 2)
+            count = float(left.unfitted @ (1 - wrong))
             scales = rescale(scales, prior, reported, effects, city, squares, count)
     return Posterior(
         prior, days.knots, scales, city, reported, effects, left, terms.modes, noise, weight, wrong

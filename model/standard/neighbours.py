@@ -27,7 +27,7 @@ def neighbour_factors(place: Place, traits: FloatArray) -> FloatArray:
 
 def _positions(position: FloatArray, place: Place) -> FloatArray:
     """A precinct without a boundary sits in the middle of its ward, or else of the city."""
-    known = np.isfinite(position).all(axis=1)
+    known = np.isfinite(position.sum(axis=1))
     centred = np.where(known[:, None], position - position[known].mean(axis=0), 0)
     middles = _means_by(place.ward, centred, known.astype(float))
     return np.where(known[:, None], centred, middles[place.ward])
@@ -35,7 +35,8 @@ def _positions(position: FloatArray, place: Place) -> FloatArray:
 
 def _landmarks(points: FloatArray) -> FloatArray:
     """A few rounds of k-means, from evenly spaced rows."""
-    landmarks = points[np.unique(np.linspace(0, len(points) - 1, LANDMARKS).astype(int))]
+    rows = np.unique(np.linspace(0, len(points) - 1, LANDMARKS).astype(int))
+    landmarks: FloatArray = points[rows]
     for _ in range(3):
         nearest = _squared_distances(points, landmarks).argmin(axis=1)
         cluster = np.unique(nearest, return_inverse=True)[1]
@@ -45,7 +46,8 @@ def _landmarks(points: FloatArray) -> FloatArray:
 
 def _means_by(group: IntArray, points: FloatArray, counted: FloatArray) -> FloatArray:
     sums = np.column_stack([np.bincount(group, column * counted) for column in points.T])
-    return sums / np.maximum(np.bincount(group, counted), 1)[:, None]
+    means: FloatArray = sums / np.maximum(np.bincount(group, counted), 1)[:, None]
+    return means
 
 
 def _unit_spread(points: FloatArray) -> FloatArray:

@@ -33,7 +33,10 @@ def leftover_counting_variance(share_cast: FloatArray, final_count: FloatArray) 
 
 def slip_variance(share_cast: FloatArray, share_per_hour: FloatArray) -> FloatArray:
     """What a rounded time and a loosely remembered number add to log(number)."""
-    return np.log1p(_CLOCK_SD_HOURS * share_per_hour / share_cast) ** 2 + _NUMBER_SD**2
+    variance: FloatArray = (
+        np.log1p(_CLOCK_SD_HOURS * share_per_hour / share_cast) ** 2 + _NUMBER_SD**2
+    )
+    return variance
 
 
 def log_number(number: FloatArray) -> FloatArray:

@@ -7,7 +7,7 @@ import numpy as np
 from model.arrays import FloatArray, IntArray
 from model.standard.city import City
 from model.standard.design import design
-from model.standard.effects import Effects, Residuals, response_of, sum_by
+from model.standard.effects import Effects, Residuals, response_of, sum_rows_by
 from model.standard.prior import Prior
 from model.standard.scales import Scales
 
@@ -69,7 +69,7 @@ class Posterior:
     def covariance_with_total(self, rows: Moment, whole: Moment, count: FloatArray) -> FloatArray:
         """Of each row's log count with the sum of `count`, which is every precinct's at `whole`."""
         ward, precinct = self.prior.ward, rows.precinct
-        ward_totals = sum_by(ward, count[:, None] * whole.ward, ward.max() + 1)
+        ward_totals = sum_rows_by(ward, count[:, None] * whole.ward, ward.max() + 1)
         covariance: FloatArray = (
             rows.city @ (count @ whole.city @ self.city.covariance)
             + np.vecdot(rows.ward, ward_totals[ward[precinct]])

@@ -8,16 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.arrays import FloatArray
+from model.arrays import FloatArray, sum_by
 from model.inputs import Reports
 from model.standard.prior import Prior
 
 # Gamma shapes: keenness differs far more between wards than within one.
 _WARD_SHAPE, _PRECINCT_SHAPE = 1.0, 2.0
-# Keenness may go with turnout after all. This is the s.d. of the shift's unknown multiple. Among
-# wards the reports can measure it. Between heard and silent precincts they never can, so it stays
-# in every interval, as a poll's bias would.
-_SELECTION_SD = 3.0
+# Keenness may go with turnout after all. Among wards the reports can measure that, as a multiple of
+# the shift. The gap between heard and silent precincts they never can, so it stays in every
+# interval, as a poll's bias would. Its s.d. is against that of a precinct's own effect.
+_KEEN_WARDS_SD, _SILENCE_SD = 3.0, 0.4
 
 
 def given_reporting(prior: Prior, reports: Reports) -> Prior:
@@ -27,18 +27,19 @@ def given_reporting(prior: Prior, reports: Reports) -> Prior:
     sent = sent.clip(max=np.quantile(sent[sent > 0], 0.9, method="lower"))
     expected = share * sent.sum()
 
-    by_ward = (np.bincount(prior.ward, count) for count in (sent, expected))
-    keenness = _log_ratio(*by_ward, shape=_WARD_SHAPE)[prior.ward]
-    own = _log_ratio(sent, expected * np.exp(keenness), shape=_PRECINCT_SHAPE)
+    ward_sent, ward_expected = (sum_by(prior.ward, count) for count in (sent, expected))
+    keenness = _log_ratio(ward_sent, ward_expected, _WARD_SHAPE)[prior.ward]
+    own = _log_ratio(sent, expected * np.exp(keenness), _PRECINCT_SHAPE)
     keenness -= share @ keenness
 
     of_ward = _WARD_SHAPE * prior.local_variance * keenness
     shift = of_ward + _PRECINCT_SHAPE * prior.own_variance * own
-    selection = np.column_stack([of_ward, (sent > 0) * (share @ prior.own_variance)])
+    silence = _SILENCE_SD * np.sqrt(share @ prior.own_variance) * (sent == 0)
+    selection = np.column_stack([_KEEN_WARDS_SD * of_ward, silence])
     return replace(
         prior,
         log_share=prior.log_share + shift - share @ shift,
-        factors=(*prior.factors, _SELECTION_SD * (selection - share @ selection)),
+        factors=(*prior.factors, selection - share @ selection),
         traits=np.column_stack([prior.traits, keenness]),
     )
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from model.arrays import FloatArray, IntArray
+from model.arrays import FloatArray, IntArray, sum_by
 from model.standard import noise
 from model.standard.city import City
 from model.standard.design import families
@@ -40,7 +40,8 @@ class Scales:
     def ward_variance(self, prior: Prior) -> FloatArray:
         """(wards, modes)"""
         timing = np.tile(_WARD_TIMING_SD**2, (len(prior.ward_variance), 1))
-        return np.column_stack([prior.ward_variance, timing]) * self.ward
+        variance: FloatArray = np.column_stack([prior.ward_variance, timing]) * self.ward
+        return variance
 
     def own_variance(self, prior: Prior, city_log_count: float) -> FloatArray:
         """(precincts, modes)"""
@@ -62,8 +63,8 @@ def rescale(
     family = families(prior)
     count = len(family)
     determined = 1 - np.diag(city.covariance)[:count] / scales.factors
-    sums = (np.bincount(family, term)[family] for term in (city.mean[:count] ** 2, determined))
-    factors = _mackay(*sums, worth=_FACTOR_WORTH)
+    squares = sum_by(family, city.mean[:count] ** 2)
+    factors = _mackay(squares, sum_by(family, determined), worth=_FACTOR_WORTH)[family]
 
     variance, response = scales.ward_variance(prior), effects.wards.response
     wards = response @ city.residual
@@ -86,4 +87,5 @@ def rescale(
 
 def _mackay(squares: FloatArray, determined: FloatArray, worth: float) -> FloatArray:
     """MacKay's fixed-point form of the EM update for a variance, which settles much sooner."""
-    return (worth + squares) / (worth + determined.clip(0))
+    scale: FloatArray = (worth + squares) / (worth + determined.clip(0))
+    return scale

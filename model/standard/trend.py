@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import FloatArray
+from model.arrays import FloatArray, inverse
 from model.standard.day import Days, slope_of, trend_of
 from model.standard.loess import loess_matrix
 
@@ -48,7 +48,7 @@ def loess_fixed_point(
     """
     smoother = loess_matrix(knots, weight, knots, span)
     system = np.eye(len(knots)) - smoother @ (np.diag(weight) - precision)
-    return np.linalg.solve(system + 1e-9 * np.eye(len(knots)), smoother)
+    return inverse(system + 1e-9 * np.eye(len(knots))) @ smoother
 
 
 def smooth(
@@ -65,7 +65,10 @@ def smooth(
     def doubt(given: Evidence) -> FloatArray:
         """In voters, as a share of the final count."""
         covariance = np.linalg.solve(np.eye(len(knots)) + prior @ given.precision, prior)
-        return np.sqrt(np.diag(covariance).clip(0)) * np.exp(evidence.origin - evidence.origin[-1])
+        sd: FloatArray = np.sqrt(np.diag(covariance).clip(0)) * np.exp(
+            evidence.origin - evidence.origin[-1]
+        )
+        return sd
 
     least = doubt(evidence)
     allowed = least + _PRECISION_GIVEN_UP * least[seen].max()
@@ -98,7 +101,7 @@ def steady(days: Days, start: FloatArray, evidence: Evidence) -> Trend:
         slope, departure = slope_of(parameters), trend_of(parameters) - evidence.origin
         gradient = np.vecmat(evidence.score - departure @ evidence.precision, slope)
         gradient -= np.matvec(days.precision, parameters - days.mean)
-        covariance = np.linalg.inv(slope.mT @ evidence.precision @ slope + days.precision)
+        covariance = inverse(slope.mT @ evidence.precision @ slope + days.precision)
         step = np.matvec(covariance, gradient)
         # The linearization holds only while no rate changes by much.
         parameters = parameters + step / np.abs(step[:, 1:]).max(axis=1, keepdims=True).clip(1)

@@ -13,7 +13,7 @@ def city():
     return simulate_city(np.random.default_rng(0), precincts=300, wards=20)
 
 
-def day_in(place, reports=600, scenario=SCENARIOS["usual"], seed=1):
+def day_in(place, reports=600, scenario=SCENARIOS["tame"], seed=1):
     return simulate_day(np.random.default_rng(seed), place, reports, scenario)
 
 
@@ -64,7 +64,7 @@ def test_reports_come_early_late_and_from_a_few_wards(city):
 
 def test_each_scenario_breaks_its_assumption(city):
     usual, swing, storm, typos, one_side = (
-        day_in(city.place, 600, one) for one in SCENARIOS.values()
+        day_in(city.place, 600, one) for one in list(SCENARIOS.values())[1:]
     )
 
     def last_hour(day):

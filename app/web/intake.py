@@ -44,7 +44,7 @@ async def store_report(
     doubt = doubt_about(election, report, showing.expected)
     kind = None if doubt is None else doubt.kind
     try:
-        report_id, is_new = await site.write(
+        report_id, is_new = await site.write_with_others(
             lambda connection: add_report(connection, election_id, election, report, sender, kind)
         )
     except Unavailable:

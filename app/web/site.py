@@ -14,6 +14,7 @@ from app.db import Database
 from app.messages import translatable
 from app.settings import Settings
 from app.web.board import POLL_SECONDS, Board
+from app.web.committer import Committer
 from app.web.metrics import Metrics
 from app.web.showing import Showing
 
@@ -31,6 +32,7 @@ class Site:
         self.metrics = Metrics(self.board, clock)
         # Apart from the shared pool, so that a stuck database cannot hold up anything else.
         self.database_threads = ThreadPoolExecutor(8, thread_name_prefix="database")
+        self._committer = Committer(database, self.database_threads)
 
     async def showing(self, slug: str) -> Showing:
         showing = self.board.showing(slug)
@@ -56,6 +58,11 @@ class Site:
                 return work(connection)
 
         return await self._promptly(transact)
+
+    async def write_with_others(self, work: Callable[[Connection], T]) -> T:
+        """Like `write`, but quicker in a crowd. Only for work that takes no election's lock."""
+        async with asyncio.timeout(VOTER_WAIT_SECONDS):
+            return await self._committer.write(work)
 
     async def read(self, work: Callable[[Connection], T]) -> T:
         def query() -> T:

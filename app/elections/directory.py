@@ -1,6 +1,7 @@
 """Finding wards and precincts by the names that people give them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -12,8 +13,7 @@ _SEPARATORS = " -_./:"
 
 def plain(text: str) -> str:
     """Text without the differences that nobody means: width, case, spacing, leading zeros."""
-    plain = folded(text)
-    return re.sub(r"(?<!\d)0+(?=\d)", "", plain)
+    return re.sub(r"(?<!\d)0+(?=\d)", "", folded(text))
 
 
 def _unaccented(text: str) -> str:

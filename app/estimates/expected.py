@@ -5,7 +5,6 @@ import numpy as np
 from app.elections.election import Election
 from app.estimates.document import Document
 from app.reports.doubts import Expected
-from app.reports.spelling import read_time
 
 
 def expected_counts(election: Election, document: Document | None) -> Expected:
@@ -24,9 +23,8 @@ def expected_counts(election: Election, document: Document | None) -> Expected:
         return _from_history(election)
     final = np.array([finals[precinct.id] for precinct in election.precincts], dtype=float)
     points = document["curve"] + document["forecast"][1:]
-    minutes = np.array([read_time(point["time"]) for point in points], dtype=float)
+    minutes = np.array([setup.minute_on_clock(point["time"]) for point in points], dtype=float)
     counts = np.array([point["estimate"] for point in points], dtype=float)
-    minutes = setup.opens + np.unwrap(minutes - setup.opens, period=24 * 60)
     return Expected(final, final, minutes, counts / max(counts[-1], 1))
 
 

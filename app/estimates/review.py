@@ -33,7 +33,7 @@ class Case:
     stored: StoredReport
     low: int  # the range expected for its number
     high: int
-    wrong: float | None  # None, like influence, unless the latest fit used it
+    wrong: float | None  # None, like influence, unless the latest fit checked it
     influence: int | None
     reasons: list[str]
     doubt: Doubt | None  # by the latest estimate; it may suggest a correction
@@ -56,7 +56,7 @@ class Review:
 
     @cached_property
     def _expected_range(self) -> Expected:
-        """For reports that the fit left out: each precinct's interval, along the city's curve."""
+        """For reports that the fit did not check: each precinct's interval, along the city's curve."""
         precincts = self.document["precincts"] if self.document else []
         finals = {one["precinct"]: one["at_close"] for one in precincts}
         ranges = [(f["low"], f["high"]) for p in self.election.precincts if (f := finals.get(p.id))]
@@ -66,7 +66,7 @@ class Review:
         return replace(self.expected, smallest=low, largest=high)
 
     def checks(self, name: str, ids: IntArray) -> FloatArray:
-        """One of the fit's ReportChecks for each id: NaN if the fit did not use that report."""
+        """One of the fit's ReportChecks for each id: NaN if the fit did not check that report."""
         if self.inspection is None or not len(known := self.inspection.report_ids):
             return np.full(len(ids), np.nan)
         at = np.minimum(np.searchsorted(known, ids), len(known) - 1)
@@ -101,7 +101,7 @@ class Review:
     def _case(self, stored: StoredReport, nearby: Neighbours | None) -> Case:
         report, names = stored.report, ("wrong", "low", "high", "influence")
         wrong, low, high, influence = (self.checks(n, np.array([stored.id]))[0] for n in names)
-        fitted = report.standing.counts and not np.isnan(wrong)
+        fitted = not np.isnan(wrong)
         if not np.isfinite(low + high):
             index = self.election.precinct_index[report.precinct]
             low, high = self._expected_range.between(index, report.minute)

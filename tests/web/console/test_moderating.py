@@ -130,6 +130,7 @@ def test_a_busy_senders_held_reports_are_released_in_one_act(service, town, home
         service.send(report, address="192.0.2.1")
     assert exact(service)["reports"]["held"] == 5
     queue = console.get(home)
+    assert len(re.findall(r"If counted [+−]?\d", words(queue))) == 5
     assert re.search(r"A busy sender.* sent 30 reports .* with 5 held", words(queue))
     console.press(queue, "Count them")
     assert exact(service)["reports"]["held"] == 0

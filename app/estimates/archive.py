@@ -78,7 +78,7 @@ def pack_snapshot(snapshot: Snapshot) -> bytes:
             band = getattr(snapshot.at_close, level)
             arrays[level] = np.vstack([band.estimate, band.quantiles])
     for index, race in enumerate(snapshot.races):
-        arrays |= {f"needed_{index}": race.in_person_needed, f"beats_{index}": race.beats}
+        arrays |= {f"needed_{index}": race.in_person_needed, f"chance_{index}": race.chance}
     races = [race.election for race in snapshot.races]
     return _archive({"document": snapshot.document, "races": races}, arrays)
 
@@ -90,7 +90,7 @@ def unpack_snapshot(content: bytes) -> Snapshot:
         city, wards, precincts = (Band(arrays[name][0], arrays[name][1:]) for name in _LEVELS)
         at_close = Counts(city, wards, precincts, arrays["ward_replicates"])
     races = tuple(
-        Race(label, arrays[f"needed_{index}"], arrays[f"beats_{index}"])
+        Race(label, arrays[f"needed_{index}"], arrays[f"chance_{index}"])
         for index, label in enumerate(notes["races"])
     )
     return Snapshot(notes["document"], at_close, races)

@@ -79,7 +79,7 @@ class Comparisons:
             return ()
         by_ward, ballots = self._election.by_ward, self._ballots(at_close)
         return tuple(
-            Race(label, by_ward(past - self.expected_mail), ballots > by_ward(past))
+            Race(label, by_ward(past - self.expected_mail), (ballots > by_ward(past)).mean(axis=0))
             for label, past in self.past.items()
         )
 

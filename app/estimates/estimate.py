@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.estimates.document import Document
-from model.arrays import BoolArray, FloatArray
+from model.arrays import FloatArray
 from model.fit import Fit, ReportChecks
 
 
@@ -13,7 +13,7 @@ class Race:
 
     election: str
     in_person_needed: FloatArray  # per ward; NaN where the past count is unknown
-    beats: BoolArray  # (replicates, wards), jointly drawn
+    chance: FloatArray  # per ward, of ending above it
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,4 +21,4 @@ class Estimate:
     document: Document
     fit: Fit | None  # None until there are enough reports
     races: tuple[Race, ...] = ()  # empty without an at_close
-    checks: ReportChecks | None = None  # one per report given, NaN for those not counted
+    checks: ReportChecks | None = None  # per report given; if set aside, as if it were counted

@@ -66,7 +66,7 @@ def fitted_document(
         final = cast + _whole(election, to_come)
         final_city, final_wards, final_precincts = _levels(election, fit.at_close, final)
 
-    chances = [(race, race.beats.mean(axis=0).round(3).tolist()) for race in races]
+    chances = [(race, race.chance.round(3).tolist()) for race in races]
     document = empty.copy()
     document["total"] = {"so_far": city, "at_close": final_city}
     document["wards"] = [

@@ -26,7 +26,7 @@ def test_a_single_race_is_scaled_up_to_all_ballots():
     (city,) = comparisons.citywide(ending_near(550, 550))
     assert (city["ballots"], city["chance"]) == (1200, 0)
     (race,) = comparisons.races(ending_near(650, 550))
-    assert race.beats.mean(axis=0).tolist() == [1, 0]
+    assert race.chance.tolist() == [1, 0]
 
 
 def test_todays_mail_ballots_count_towards_beating_it():

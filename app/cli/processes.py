@@ -41,7 +41,7 @@ def run_web(listener: socket.socket) -> None:
         timeout_graceful_shutdown=GRACE_SECONDS - 1,
     )
     gc.freeze()  # or each full collection walks every imported module, while readers wait
-    sys.setswitchinterval(0.001)  # a report waits this long, many times over, on a busy site
+    sys.setswitchinterval(0.0002)  # a report waits this long, many times over, on a busy site
     log.info("web started")
     if not stop.is_set():  # from here on, uvicorn hears the signals itself
         uvicorn.Server(config).run([listener])

@@ -20,7 +20,8 @@ from benchmarks.real_days import DAYS, FOLDER, as_arrays
 from benchmarks.scoring import heading, row
 from model import classic, standard
 
-# Seconds taken by the faster of the original's two methods. The target is a hundredth of each.
+# Seconds taken by the faster of the original's two methods. The target is a hundredth of each,
+# and at most 0.4.
 ORIGINAL = dict(zip(DAYS, (21, 45, 24, 10, 38), strict=True))
 SIZES = ((2_500, 25_000), (5_000, 50_000), (10_000, 10_000), (10_000, 100_000))
 # A child's peak memory starts at its parent's, so a small process has to be the parent.
@@ -77,7 +78,7 @@ def real_days() -> None:
         slow = seconds(partial(classic.prepare(place), reports, place.closes), 1)
         fast = seconds(partial(standard.prepare(place), reports, place.closes), 7)
         prepare = seconds(partial(standard.prepare, place), 3)
-        times = (slow, fast, original / 100, prepare, command(FOLDER / name)[0])
+        times = (slow, fast, min(original / 100, 0.4), prepare, command(FOLDER / name)[0])
         row([name, f"{original} s", *(f"{one:.2f} s" for one in times)])
 
 

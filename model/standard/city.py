@@ -1,5 +1,6 @@
 """The coefficients that the whole city shares: those of the factors, then the trend's departure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,7 @@ def fit_city(
     information: FloatArray,
     knot_weight: FloatArray,
     factor_variance: FloatArray,
+    spans: Sequence[float],
 ) -> City:
     """Integrate out the factors, fit the trend, and return to the factors given the trend."""
     factors, rest = slice(len(factor_variance)), slice(len(factor_variance), None)
@@ -39,7 +41,8 @@ def fit_city(
     response = factor_covariance @ information[factors, rest]
     left = information[rest, rest] - information[rest, factors] @ response
     evidence = Evidence(origin, left[:-1, :-1], left[:-1, -1])
-    evidence, span = smooth(days.knots, knot_weight, evidence, loosest_covariance(days, start))
+    loosest = loosest_covariance(days, start)
+    evidence, span = smooth(days.knots, knot_weight, evidence, loosest, spans)
     trend = steady(days, start, evidence)
 
     with_trend = np.vstack([-response[:, :-1], np.eye(len(origin))])

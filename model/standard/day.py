@@ -15,14 +15,14 @@ from model.inputs import PastDay, Place
 STEPS = 26
 # Standard deviations of the log rate about a sort of day. Times are shares of the polling day.
 _TILT_SD = 0.3  # a heavy morning with a light evening, or the reverse, at the day's two ends
-_MORNING_SD, _EVENING_SD, _LAST_HOUR_SD = 0.3, 0.15, 0.3
+_MORNING_SD, _EVENING_SD, _LAST_HOUR_SD = 0.3, 0.15, 0.4
 _DRIFT_SD, _DRIFT_REACH = 0.1, 0.12
 _STEP_SD, _QUEUE_SD = 0.1, 0.7
 # Voters trade morning for evening, and leave the middle of the day much the same share.
-_MIDDAY, _MIDDAY_SHARE_SD = (0.23, 0.62), 0.1
+_MIDDAY, _MIDDAY_SHARE_SD = (0.23, 0.62), 0.08
 # The sorts of day other than the expected one.
 _OTHER_TYPICAL_CHANCE, _STRANGE_CHANCE, _STORM_CHANCE = 0.15, 0.05, 0.12
-_STRANGE_SD, _STRANGE_REACH, _STRANGE_TIMES_WIDER = 0.8, 0.25, 1.5
+_STRANGE_SD, _STRANGE_REACH, _STRANGE_TIMES_WIDER = 1.2, 0.25, 1.5
 _STORM_STEPS, _STORM_LOG_RATE, _STORM_SD = (2, 3, 4, 6), -1.1, 0.4
 _LEAST_RATE = 0.02  # against an even day
 

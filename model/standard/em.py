@@ -14,10 +14,10 @@ from model.standard.posterior import Posterior
 from model.standard.prior import Prior
 from model.standard.reporting import given_reporting
 from model.standard.scales import Scales, rescale
+from model.standard.trend import SPANS
 
-MOST_PASSES = 7
+PASSES = 7  # always as many, so that the estimate does not jump when a test of convergence does
 _PASSES_BEFORE_RESCALING = 2  # typos would otherwise pass for a wild day
-_SETTLED = 0.001  # the change in the log of the final count at which to stop
 _DAMPING = 0.3  # two reports that contradict each other would otherwise take turns
 _FIRST_DOUBT = 0.5**2
 
@@ -31,8 +31,9 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
         Scales.usual(given_reporting(before, reports)),
     )
     doubt, wrong = np.full(len(reports), _FIRST_DOUBT), np.zeros(0)
+    spans = SPANS[-1:]
 
-    for done in range(MOST_PASSES):
+    for done in range(PASSES):
         prior = given_reporting(before.given_city(trend[-1]), reports)
         terms = design(prior, days.knots, trend, reports.precinct, reports.hour)
         table, noise = terms.table, scales.noise * terms.report_variance
@@ -44,15 +45,18 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
         own, wards = scales.own_variance(prior, trend[-1])[reported], scales.ward_variance(prior)
         effects = eliminate(table, terms.modes, weight, slot, prior.ward[reported], own, wards)
         by_knot = weight @ table[:, -1 - len(trend) : -1]
-        city = fit_city(days, parameters, trend, effects.information, by_knot, scales.factors)
+        city = fit_city(
+            days, parameters, trend, effects.information, by_knot, scales.factors, spans
+        )
         left = leave_one_out(table, terms.modes, weight, slot, effects, city.mean, city.covariance)
         wrong, new_pull = outliers.judge(left.left_out, left.doubt, noise, reports.vouched, wrong)
 
-        settled = done > _PASSES_BEFORE_RESCALING + 1 and abs(city.mean[-1]) < _SETTLED
-        if settled or done == MOST_PASSES - 1:
+        if done == PASSES - 1:
             break
         pull = new_pull if done == 0 else _DAMPING * pull + (1 - _DAMPING) * new_pull
         parameters, trend, doubt = city.trend.parameters, city.trend.mean, left.doubt
+        # The span is chosen once, when the worst mistakes have been found.
+        spans = SPANS if done == _PASSES_BEFORE_RESCALING else (city.span,)
         if done >= _PASSES_BEFORE_RESCALING:
             squares = float(weight @ (left.unfitted * left.left_out) ** 2)
             count = float(left.unfitted @ (1 - wrong))

@@ -14,10 +14,12 @@ from model.standard.prior import Prior
 
 # Gamma shapes: keenness differs far more between wards than within one.
 _WARD_SHAPE, _PRECINCT_SHAPE = 1.0, 2.0
-# Keenness may go with turnout after all. Among wards the reports can measure that, as a multiple of
-# the shift. The gap between heard and silent precincts they never can, so it stays in every
-# interval, as a poll's bias would. Its s.d. is against that of a precinct's own effect.
-_KEEN_WARDS_SD, _SILENCE_SD = 3.0, 0.4
+# Keenness may go with turnout after all. Among heard places the reports can measure that, as a
+# multiple of the shift with this s.d.
+_WARD_MULTIPLE_SD, _PRECINCT_MULTIPLE_SD = 3.0, 1.0
+# The gap between heard and silent precincts they never can, so it stays in every interval, as a
+# poll's bias would. Its s.d. is against that of a precinct's own effect.
+_SILENCE_SD = 0.4
 
 
 def given_reporting(prior: Prior, reports: Reports) -> Prior:
@@ -33,9 +35,12 @@ def given_reporting(prior: Prior, reports: Reports) -> Prior:
     keenness -= share @ keenness
 
     of_ward = _WARD_SHAPE * prior.local_variance * keenness
-    shift = of_ward + _PRECINCT_SHAPE * prior.own_variance * own
+    of_precinct = _PRECINCT_SHAPE * prior.own_variance * own
+    shift = of_ward + of_precinct
     silence = _SILENCE_SD * np.sqrt(share @ prior.own_variance) * (sent == 0)
-    selection = np.column_stack([_KEEN_WARDS_SD * of_ward, silence])
+    selection = np.column_stack(
+        [_WARD_MULTIPLE_SD * of_ward, _PRECINCT_MULTIPLE_SD * of_precinct, silence]
+    )
     return replace(
         prior,
         log_share=prior.log_share + shift - share @ shift,

@@ -4,6 +4,7 @@ With every effect integrated out, the reports say about a departure `a` from the
 the knots, only this: log likelihood = score' a - a' precision a / 2.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from model.arrays import FloatArray, inverse
 from model.standard.day import Days, slope_of, trend_of
 from model.standard.loess import loess_matrix
 
-SPANS = (1.0, 0.5, 0.25, 0.15)
+SPANS: tuple[float, ...] = (1.0, 0.5, 0.25, 0.15)
 _PRECISION_GIVEN_UP = 0.02
 _ANCHORS_PER_WINDOW = 6
 _NEWTON_STEPS = 3
@@ -52,11 +53,15 @@ def loess_fixed_point(
 
 
 def smooth(
-    knots: FloatArray, weight: FloatArray, evidence: Evidence, prior: FloatArray
+    knots: FloatArray,
+    weight: FloatArray,
+    evidence: Evidence,
+    prior: FloatArray,
+    spans: Sequence[float],
 ) -> tuple[Evidence, float]:
     """What is left of the evidence when it is read through the loess, and the span chosen.
 
-    That is the widest span which leaves the trend, under the covariance `prior`, nearly as well
+    That is the first of `spans` to leave the trend, under the covariance `prior`, nearly as well
     known at every knot as no smoothing would. Few reports get a wide one, and many a narrow one.
     """
     seen = np.flatnonzero(weight > 1e-4 * weight.max())
@@ -76,14 +81,14 @@ def smooth(
     informed = values > 1e-9 * max(values[-1], 1)
     root = vectors[:, informed] * np.sqrt(values[informed])
     whitened = evidence.score @ root / values[informed]
-    for span in SPANS:
+    for span in spans:
         fit = loess_fixed_point(knots[seen], weight[seen], precision, span)
         anchors = np.linspace(0, len(seen) - 1, int(_ANCHORS_PER_WINDOW / span) + 1).round()
         # The likelihood of the loess's values alone is an orthogonal projection, once whitened.
         kept = _orthonormal((fit[np.unique(anchors).astype(int)] @ root[seen]).T)
         read = root @ kept
         smoothed = Evidence(evidence.origin, read @ read.T, read @ (whitened @ kept))
-        if (doubt(smoothed) <= allowed).all():
+        if span == spans[-1] or (doubt(smoothed) <= allowed).all():
             break
     return smoothed, span
 

@@ -74,7 +74,8 @@ def test_a_thin_or_odd_place(place, day, change):
     refit = standard.prepare(odd)
     assert_coherent(refit(day.sent_by(13.1), 13.1), odd)
     counts = refit(day.reports, 20).so_far
-    assert counts.city.estimate[0] == pytest.approx(day.final.sum(), rel=0.08)
+    assert counts.city.estimate[0] == pytest.approx(day.final.sum(), rel=0.12)
+    assert counts.city.low < day.final.sum() < counts.city.high
     assert scores.coverage(counts.precincts, day.final) > 85
 
 

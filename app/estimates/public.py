@@ -41,11 +41,11 @@ def rounded(count: int, parts: int) -> int:
     return (count + step // 2) // step * step
 
 
-def _rounded_interval(interval: AnyInterval, parts: int) -> AnyInterval:
+def _rounded_interval(interval: AnyInterval, parts: int, scale: float = 1) -> AnyInterval:
     coarse = interval.copy()
-    coarse["estimate"] = rounded(interval["estimate"], parts)
-    coarse["low"] = rounded(interval["low"], parts)
-    coarse["high"] = rounded(interval["high"], parts)
+    coarse["estimate"] = rounded(round(interval["estimate"] * scale), parts)
+    coarse["low"] = rounded(round(interval["low"] * scale), parts)
+    coarse["high"] = rounded(round(interval["high"] * scale), parts)
     return coarse
 
 
@@ -79,7 +79,7 @@ def public_document(
     )
     if exact["total"] is None:
         return public
-    public["total"] = _rounded_figures(exact["total"], CITY_PARTS)
+    total = public["total"] = _rounded_figures(exact["total"], CITY_PARTS)
     public["all_ballots"] = exact["all_ballots"] and _rounded_figures(
         exact["all_ballots"], CITY_PARTS
     )
@@ -98,7 +98,53 @@ def public_document(
         public["precincts_as_of"] = last_batch["precincts_as_of"]
         public["dots"] = last_batch["dots"]
     public["wards"] = _wards(election, exact["wards"], last_batch)
+    if last_batch and _first_at_closing(election, exact, last_batch):
+        _carry_to_closing(election, public, total)
     return public
+
+
+def _first_at_closing(election: Election, exact: Document, last: PublicDocument) -> bool:
+    minute = election.setup.minute_at(dt.datetime.fromisoformat(exact["as_of"]))
+    return minute >= election.setup.closes and last["as_of"] != exact["as_of"]
+
+
+def _carry_to_closing(election: Election, public: PublicDocument, total: Figures) -> None:
+    """Scale the last batch to the closing figures, since no further batch may ever be due.
+
+    Only figures that are public already go in, so this gives no report away.
+    """
+    batch: Counter[str] = Counter()
+    for one in public["precincts"]:
+        batch[one["ward"]] += _final(one)["estimate"]
+    citywide = total["so_far"]["estimate"] / max(batch.total(), 1)
+    scales = {
+        ward["ward"]: ward["so_far"]["estimate"] / max(batch[ward["ward"]], 1)
+        for ward in public["wards"]
+        if not _is_small(election, ward["ward"])
+    }
+    public["precincts"] = [
+        _closed(one, scales.get(one["ward"], citywide), PRECINCT_PARTS)
+        for one in public["precincts"]
+    ]
+    public["wards"] = [
+        ward if ward["ward"] in scales else _closed(ward, citywide, WARD_PARTS)
+        for ward in public["wards"]
+    ]
+    public["precincts_as_of"] = public["as_of"]
+
+
+def _final(figures: Figures) -> Interval:
+    return figures["at_close"] or figures["so_far"]
+
+
+def _closed(figures: AnyFigures, scale: float, parts: int) -> AnyFigures:
+    final, closed = _final(figures), figures.copy()
+    closed["so_far"] = closed["at_close"] = _rounded_interval(final, parts, scale)
+    return closed
+
+
+def _is_small(election: Election, ward: str) -> bool:
+    return len(election.directory.precincts_in(ward)) < FEWEST_PRECINCTS
 
 
 def _wards(
@@ -109,7 +155,7 @@ def _wards(
     for ward in exact:
         coarse = _rounded_figures(ward, WARD_PARTS)
         coarse["chances"] = {label: round(p * 20) / 20 for label, p in ward["chances"].items()}
-        if len(election.directory.precincts_in(ward["ward"])) < FEWEST_PRECINCTS:
+        if _is_small(election, ward["ward"]):
             coarse["reports"] = None
             coarse = batched.get(ward["ward"], coarse)
         wards.append(coarse)

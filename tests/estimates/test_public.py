@@ -1,5 +1,6 @@
 import datetime as dt
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -45,6 +46,28 @@ def test_precinct_figures_wait_for_ten_reports_and_half_an_hour(site, town):
     assert second["precincts"] != first["precincts"]
     assert batched(after(fresh[10:30], "13:30")) == batched(second)
     assert after([], "13:31")["precincts"] != second["precincts"]
+
+
+def test_at_closing_the_last_batch_is_scaled_to_its_wards_and_then_waits_again():
+    election = small_election({"01": 1, "02": 4, "03": 4, "04": 4})
+    noon, estimator = election.setup.moment(720), Estimator(election)
+    reports = [Report(one.id, 700, 200 + n, noon) for n, one in enumerate(election.precincts)]
+
+    def published(minute, last):
+        exact = estimator.estimate(reports, minute).document
+        return public_document(election, exact, reports, election.setup.moment(minute), last)
+
+    midday = published(720, None)
+    reports += [Report(one.id, 1195, 260, noon) for one in election.precincts[1:9]]
+    closed = published(1200, midday)
+    assert closed["total"]["at_close"]["estimate"] < 0.8 * midday["total"]["at_close"]["estimate"]
+    assert closed["precincts_as_of"] == closed["as_of"]
+    for ward in closed["wards"]:
+        parts = [one["so_far"] for one in closed["precincts"] if one["ward"] == ward["ward"]]
+        in_all = sum(part["estimate"] for part in parts)
+        assert in_all == pytest.approx(ward["at_close"]["estimate"], rel=0.05)
+    reports.append(Report("0401", 1199, 400, noon))
+    assert batched(published(1200, closed)) == batched(closed)
 
 
 def test_a_ward_of_one_precinct_is_treated_as_a_precinct():

@@ -16,9 +16,17 @@ def plain(text: str) -> str:
     return re.sub(r"(?<!\d)0+(?=\d)", "", folded(text))
 
 
-def _unaccented(text: str) -> str:
+def _loose(text: str) -> str:
+    """Without accents, or the punctuation and spaces that follow a letter."""
     letters = unicodedata.normalize("NFD", plain(text))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub(r"(?<=[^\W\d])[ .,'’/-]+", "", unaccented)
+
+
+def _only_match(name: str, loose_names: Iterable[tuple[str, str]]) -> str | None:
+    wanted = _loose(name)
+    found = [key for key, loose in loose_names if wanted and loose == wanted]
+    return found[0] if len(found) == 1 else None
 
 
 def _short_names(ward: str, ids: list[str]) -> list[str]:
@@ -50,7 +58,11 @@ class Directory:
             self._precincts[ward] = {plain(name): id_ for id_, name in short.items()}
 
     def ward(self, name: str) -> str | None:
-        return self._wards.get(plain(name))
+        return self._wards.get(plain(name)) or _only_match(name, self._loose_wards)
+
+    @cached_property
+    def _loose_wards(self) -> list[tuple[str, str]]:
+        return [(ward, _loose(ward)) for ward in self._ids]
 
     def precinct(self, ward: str, name: str) -> str | None:
         """The id of the precinct that a voter in `ward` calls `name`: its short name, or its id."""
@@ -58,14 +70,12 @@ class Directory:
         return self._precincts[ward].get(plain(name), whole_id)
 
     def named(self, ward: str, name: str) -> str | None:
-        """The id of the one precinct in `ward` with that name, accents aside."""
-        wanted = _unaccented(name)
-        found = [id_ for id_ in self._ids[ward] if wanted and self._plain_names.get(id_) == wanted]
-        return found[0] if len(found) == 1 else None
+        """The id of the one precinct in `ward` with that name, accents and punctuation aside."""
+        return _only_match(name, ((id_, self._loose_names.get(id_, "")) for id_ in self._ids[ward]))
 
     @cached_property
-    def _plain_names(self) -> dict[str, str]:
-        return {id_: _unaccented(name) for id_, name in self._names.items()}
+    def _loose_names(self) -> dict[str, str]:
+        return {id_: _loose(name) for id_, name in self._names.items()}
 
     def short_name(self, precinct_id: str) -> str:
         """What a voter types: 7 for precinct 0507 of ward 05."""

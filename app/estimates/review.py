@@ -56,7 +56,7 @@ class Review:
 
     @cached_property
     def _expected_range(self) -> Expected:
-        """For reports that the fit did not check: each precinct's interval, along the city's curve."""
+        """For unchecked reports: each precinct's interval, along the city's curve."""
         precincts = self.document["precincts"] if self.document else []
         finals = {one["precinct"]: one["at_close"] for one in precincts}
         ranges = [(f["low"], f["high"]) for p in self.election.precincts if (f := finals.get(p.id))]

@@ -101,8 +101,9 @@ class Language:
         return self.gettext(PLACE_WORDS[label.lower()])
 
     def place(self, label: str, name: str) -> str:
-        """Ward 5, or Division 7. A name like North Ward already says what it is."""
-        if label.casefold() in name.casefold().split():
+        """Ward 5, or Division 7. A name like Old Town or WARD 5 stands alone."""
+        is_word = re.search(r"[^\W\d]{3}", name) and not name.isupper()
+        if is_word or label.casefold() in name.casefold().split():
             return name
         numbered, named = self.gettext("%(kind)s %(number)s"), self.gettext("%(kind)s %(name)s")
         text = numbered if name.isdecimal() else named

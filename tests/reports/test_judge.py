@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from app.elections.setup import clock_time
-from app.reports.judge import Refusal, judge
+from app.reports.judge import Refusal, find_precinct, judge
 from app.reports.report import Typed
 from app.reports.spelling import read_time
 from tests.places import small_election
@@ -47,6 +47,14 @@ def test_places_as_people_write_them(ward, precinct, meant):
 def test_lettered_wards():
     election = small_election({"AB": 12, "B": 2})
     assert judged("ab", "12", election=election).precinct == "AB12"
+
+
+@pytest.mark.parametrize(
+    ("typed", "ward"), [("St Marys", "St. Mary's"), ("rio verde", "Río Verde")]
+)
+def test_a_named_ward_needs_no_accents_or_punctuation(typed, ward):
+    election = small_election({"St. Mary's": 2, "Río Verde": 2})
+    assert find_precinct(election, typed, "2") == f"{ward}02"
 
 
 def test_a_precinct_by_its_name_unless_two_share_it():

@@ -38,6 +38,19 @@ def steady_reports(election, wards):
     ]
 
 
+def test_a_place_with_one_ward_lists_its_precincts_instead(site):
+    election = small_election({"01": 12})
+    site.open(election, at="13:00", reports=steady_reports(election, {"01"}))
+    page = words(read(site))
+    assert "Turnout by division" in page and "Division 12" in page
+    assert "Ward" not in page
+
+
+def test_a_ward_with_a_name_is_called_by_it(site):
+    site.open(small_election({"Old Town": 3, "AB": 3}), at="05:00")
+    assert "Find your ward Ward AB Old Town" in words(read(site))
+
+
 def test_a_day_passes_through_its_four_states(site, town):
     site.open(town.election, at="05:00")
     assert "Upcoming" in words(read(site))
@@ -182,7 +195,7 @@ def test_wards_with_odd_names_have_pages(site):
     site.open(election, at="13:05", reports=steady_reports(election, names))
     links = re.findall(r'<th scope="row"[^>]*><a href="(.*?)">', read(site))
     headings = [re.search(r"<h1.*?>(.*?)</h1>", site.client.get(link).text)[1] for link in links]
-    assert headings == ["Ward &lt;i&gt;50%?", "Ward North/East", "Old Ward", "Ward Șes #1"]
+    assert headings == ["Ward &lt;i&gt;50%?", "North/East", "Old Ward", "Șes #1"]
     missing = site.client.get("/e/test/wards/99")
     assert missing.status_code == 404
     assert "We can’t find that page" in missing.text

@@ -16,6 +16,9 @@ from app.web.i18n import Language
 from app.web.precision import shown, shown_with
 from app.web.showing import Showing
 
+# A place with one ward shows its precincts instead, if that keeps the page light.
+MOST_PRECINCTS_LISTED = 400
+
 
 @dataclass(frozen=True)
 class Row:
@@ -95,7 +98,12 @@ def city_view(showing: Showing, language: Language) -> dict[str, Any]:
     election, document = showing.election, showing.document
     total, returned = document["total"], document["mail"]["returned"]
     wards, outlines = ward_areas(election, showing.document), outlines_of(election)
-    names = [(language.ward(ward, election.setup), "") for ward in election.wards]
+    by_precinct = len(wards) == 1 and len(election.precincts) <= MOST_PRECINCTS_LISTED
+    if by_precinct:
+        layer = _precinct_layer(showing, "", outlines, language)
+    else:
+        names = [(language.ward(ward, election.setup), "") for ward in election.wards]
+        layer = _layer(showing, wards, names, outlines.wards if outlines else {}, language)
     return {
         "headline": city_headline(showing, language),
         "in_all": total and returned and shown_with(total["so_far"], returned),
@@ -103,9 +111,10 @@ def city_view(showing: Showing, language: Language) -> dict[str, Any]:
         "curve": curve_of(showing),
         "hourly": hourly_of(showing),
         "drift": drift_of(showing),
-        "layer": _layer(showing, wards, names, outlines.wards if outlines else {}, language),
+        "layer": layer,
+        "by_precinct": by_precinct,
         "outlines": outlines,
-        "wanted": wanting_reports(wards),
+        "wanted": wanting_reports(wards) if len(wards) > 1 else [],
         "with_mail": any(ward.known.mail_expected for ward in wards),
         "fewest_reports": FEWEST_REPORTS,
         "fewest_wards": min(FEWEST_WARDS, len(wards)),

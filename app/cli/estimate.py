@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from app.elections.election import Election
     from app.estimates.document import Document, Interval
 
+_LONG_SILENCE_MINUTES = 60
+
 
 def estimate(
     folder: Annotated[Path, typer.Argument(help="An election folder.")],
@@ -24,6 +26,7 @@ def estimate(
     json: Annotated[bool, typer.Option("--json", help="Print the whole estimate as JSON.")] = False,
 ) -> None:
     """Estimate turnout from an election folder, with no database."""
+    from app.elections.setup import clock_time
     from app.estimates.fit import Estimator, arrived_by
     from app.files.folder import read_folder
 
@@ -43,6 +46,11 @@ def estimate(
         typer.echo(orjson.dumps(document))
     else:
         _print(election, document)
+        latest = max((one.minute for one in reports if one.standing.counts), default=minute)
+        if minute < election.setup.opens:
+            typer.echo(f"The polls open at {clock_time(election.setup.opens)}.")
+        elif document["total"] and minute - latest > _LONG_SILENCE_MINUTES:
+            typer.echo(f"The latest report is from {clock_time(latest)}; the rest is projected.")
 
 
 def _cells(interval: "Interval | None") -> list[str]:

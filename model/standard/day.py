@@ -15,7 +15,7 @@ from model.inputs import PastDay, Place
 STEPS = 26
 # Standard deviations of the log rate about a sort of day. Times are shares of the polling day.
 _TILT_SD = 0.3  # a heavy morning with a light evening, or the reverse, at the day's two ends
-_MORNING_SD, _EVENING_SD, _LAST_HOUR_SD = 0.3, 0.15, 0.4
+_MORNING_SD, _LAST_HOUR_SD = 0.3, 0.4
 _DRIFT_SD, _DRIFT_REACH = 0.1, 0.12
 _STEP_SD, _QUEUE_SD = 0.1, 0.7
 # Voters trade morning for evening, and leave the middle of the day much the same share.
@@ -89,7 +89,6 @@ def _usual_covariance() -> FloatArray:
         [
             _TILT_SD * (2 * _THROUGH - 1),
             _MORNING_SD * _bump(_THROUGH, 0.2),
-            _EVENING_SD * _bump(_THROUGH - 1, 0.2),
             _LAST_HOUR_SD * _bump(_THROUGH - 1, 0.08),
         ]
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import FloatArray
+from model.arrays import FloatArray, IntArray
 from model.inputs import Reports
 from model.standard import outliers
 from model.standard.city import fit_city
@@ -20,6 +20,7 @@ PASSES = 7  # always as many, so that the estimate does not jump when a test of 
 _PASSES_BEFORE_RESCALING = 2  # typos would otherwise pass for a wild day
 _DAMPING = 0.3  # two reports that contradict each other would otherwise take turns
 _FIRST_DOUBT = 0.5**2
+_QUIET = 0.25  # of the reports in the median report's ward
 
 
 def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
@@ -40,6 +41,7 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
         table[:, -1] = logs - terms.log_count
         if done == 0:
             _, pull = outliers.judge(table[:, -1], doubt, noise, reports.vouched, wrong)
+            pull *= _corroboration(prior.ward[reports.precinct])
         weight = outliers.weight(pull, doubt, noise)
 
         own, wards = scales.own_variance(prior, trend[-1])[reported], scales.ward_variance(prior)
@@ -64,6 +66,16 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
     return Posterior(
         prior, days.knots, scales, city, reported, effects, left, terms.modes, noise, weight, wrong
     )
+
+
+def _corroboration(ward: IntArray) -> FloatArray:
+    """Reports from quiet wards sit out the first pass, to be judged by what the others imply.
+
+    Otherwise a few that are wrong in the same way would vouch for each other.
+    """
+    company = np.bincount(ward)[ward]
+    weight: FloatArray = np.minimum(company / (_QUIET * np.median(company)), 1) ** 2
+    return weight
 
 
 def _first_guess(days: Days, hours: FloatArray, city_logs: FloatArray) -> FloatArray:

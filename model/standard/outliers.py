@@ -4,7 +4,7 @@ import numpy as np
 
 from model.arrays import BoolArray, FloatArray
 
-_USUAL_WRONG_SHARE, _USUAL_WORTH = 0.03, 50  # worth so many reports
+_USUAL_WRONG_SHARE, _USUAL_WORTH = 0.05, 50  # worth so many reports
 # An honest but careless report: a time or number from memory.
 _CARELESS_SHARE, _CARELESS_TIMES_NOISIER, _CARELESS_SD = 0.08, 6.0, 0.1
 # A wrong one is off by a Cauchy factor: a lost digit, another precinct, an invention.

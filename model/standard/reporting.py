@@ -16,10 +16,10 @@ from model.standard.prior import Prior
 _WARD_SHAPE, _PRECINCT_SHAPE = 1.0, 2.0
 # Keenness may go with turnout after all. Among heard places the reports can measure that, as a
 # multiple of the shift with this s.d.
-_WARD_MULTIPLE_SD, _PRECINCT_MULTIPLE_SD = 3.0, 1.0
+_WARD_MULTIPLE_SD, _PRECINCT_MULTIPLE_SD = 1.5, 1.0
 # The gap between heard and silent precincts they never can, so it stays in every interval, as a
-# poll's bias would. Its s.d. is against that of a precinct's own effect.
-_SILENCE_SD = 0.4
+# poll's bias would. Its s.d. is against that of a precinct's own effect, up to a limit.
+_SILENCE_SD, _MOST_SILENCE = 0.4, 0.06
 
 
 def given_reporting(prior: Prior, reports: Reports) -> Prior:
@@ -37,7 +37,7 @@ def given_reporting(prior: Prior, reports: Reports) -> Prior:
     of_ward = _WARD_SHAPE * prior.local_variance * keenness
     of_precinct = _PRECINCT_SHAPE * prior.own_variance * own
     shift = of_ward + of_precinct
-    silence = _SILENCE_SD * np.sqrt(share @ prior.own_variance) * (sent == 0)
+    silence = min(_SILENCE_SD * np.sqrt(share @ prior.own_variance), _MOST_SILENCE) * (sent == 0)
     selection = np.column_stack(
         [_WARD_MULTIPLE_SD * of_ward, _PRECINCT_MULTIPLE_SD * of_precinct, silence]
     )

@@ -16,7 +16,7 @@ from model.standard.design import families
 from model.standard.effects import Effects
 from model.standard.prior import Prior
 
-_FACTOR_WORTH, _WARD_WORTH, _OWN_WORTH, _PRECINCT_WORTH, _NOISE_WORTH = 6, 10, 30, 6, 30
+_FACTOR_WORTH, _WARD_WORTH, _OWN_WORTH, _PRECINCT_WORTH, _NOISE_WORTH = 20, 10, 30, 6, 30
 # The places that report are the steadiest, so their calm says little about the rest.
 _CALMEST_OWN = 0.8
 # Usual standard deviations of the timing modes.

@@ -21,7 +21,7 @@ class Inspection:
 
     document: Document
     report_ids: IntArray  # ascending
-    checks: ReportChecks  # follows report_ids; NaN for a report that was not counted
+    checks: ReportChecks  # follows report_ids; an uncounted one's are as if it alone counted
     ask_next: list[tuple[str, float]]  # precinct id, and the interval's width after it against now
 
 

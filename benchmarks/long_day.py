@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+import time
 from collections import Counter
 from contextlib import closing
 
@@ -16,7 +17,7 @@ from benchmarks.traffic import Client, get, post
 from tests.faults.deployment import Deployment, Program
 from tests.postgres import Postgres
 
-READS, SAMPLES = 50, 5
+READS, PERIODS = 50, 5
 LANGUAGES = ("en", "es")
 
 
@@ -24,14 +25,21 @@ def resident_megabytes(pid: int) -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) * 1024 / 1e6
 
 
-def print_sample(deployment: Deployment, site: Program) -> None:
+def print_period(deployment: Deployment, site: Program, seconds: float) -> None:
+    """Watch for so long. Memory is the least and the most: a fit takes some, then gives it back."""
+    sizes = {site.pid(job): [] for job in ("web", "worker")}
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        for pid, seen in sizes.items():
+            seen.append(resident_megabytes(pid))
+        time.sleep(0.3)
     with deployment.database.read() as connection:
         stored = connection.scalar(text("SELECT pg_database_size(current_database())")) / 1e6
         reports = connection.scalar(text("SELECT count(*) FROM reports"))
-    time = deployment.listing.time(system_clock()).astimezone(deployment.election.setup.zone)
-    sizes = [resident_megabytes(site.pid(job)) for job in ("web", "worker")] + [stored]
+    now = deployment.listing.time(system_clock()).astimezone(deployment.election.setup.zone)
     counts = (f"{reports:,}", f"{deployment.fit_state().version:,}")
-    print("", f"{time:%H:%M}", *counts, *(f"{size:.0f} MB" for size in sizes), "", sep=" | ")
+    memory = (f"{min(seen):.0f} to {max(seen):.0f} MB" for seen in sizes.values())
+    print("", f"{now:%H:%M}", *counts, *memory, f"{stored:.0f} MB", "", sep=" | ", flush=True)
 
 
 async def replay(
@@ -53,10 +61,8 @@ async def replay(
     )
 
     async def sample() -> None:
-        await asyncio.sleep(wait)
-        for _ in range(SAMPLES - 1):
-            await asyncio.sleep(seconds / SAMPLES)
-            await asyncio.to_thread(print_sample, deployment, site)
+        for _ in range(PERIODS):
+            await asyncio.to_thread(print_period, deployment, site, seconds / PERIODS)
 
     with closing(Client(site.url)) as client:
         reads = ((wait + row / READS, pages[row % len(pages)]) for row in range(READS * seconds))
@@ -69,7 +75,7 @@ async def replay(
 def main(seconds: int = 75) -> None:
     script = city(10 * BUSIEST_DAY)
     setup = script.election.setup
-    print("| Time | Reports | Refits | Web process | Worker | PostgreSQL |\n" + "|---" * 6 + "|")
+    print("| Until | Reports | Refits | Web process | Worker | PostgreSQL |\n" + "|---" * 6 + "|")
     with Postgres() as postgres, Deployment(postgres.new_database()) as deployment:
         site = deployment.serve()
         site.pid("web"), site.pid("worker")
@@ -77,7 +83,7 @@ def main(seconds: int = 75) -> None:
         deployment.open(script.election, minute=setup.opens, speed=speed).published(site, 0)
         statuses = uvloop.run(replay(deployment, site, script, seconds))
         deployment.published(site, len(deployment.stored()))
-        print_sample(deployment, site)
+        print_period(deployment, site, 2)
     print(f"Answers by status: {dict(statuses)}")
 
 

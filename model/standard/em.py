@@ -63,6 +63,7 @@ def fit_reports(before: Prior, days: Days, reports: Reports) -> Posterior:
             squares = float(weight @ (left.unfitted * left.left_out) ** 2)
             count = float(left.unfitted @ (1 - wrong))
             scales = rescale(scales, prior, reported, effects, city, squares, count)
+        del terms, table, effects, left  # hundreds of megabytes on a huge day
     return Posterior(
         prior, days.knots, scales, city, reported, effects, left, terms.modes, noise, weight, wrong
     )

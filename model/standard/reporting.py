@@ -37,7 +37,10 @@ def given_reporting(prior: Prior, reports: Reports) -> Prior:
     of_ward = _WARD_SHAPE * prior.local_variance * keenness
     of_precinct = _PRECINCT_SHAPE * prior.own_variance * own
     shift = of_ward + of_precinct
-    silence = min(_SILENCE_SD * np.sqrt(share @ prior.own_variance), _MOST_SILENCE) * (sent == 0)
+    variance = share @ prior.own_variance
+    # Where sizes are hardly known, the first-order shift is itself in doubt.
+    gap = np.hypot(min(_SILENCE_SD * np.sqrt(variance), _MOST_SILENCE), variance / 2)
+    silence = gap * (sent == 0)
     selection = np.column_stack(
         [_WARD_MULTIPLE_SD * of_ward, _PRECINCT_MULTIPLE_SD * of_precinct, silence]
     )

@@ -72,10 +72,14 @@ def settings(
     compare_with: Annotated[
         list[str] | None, typer.Option(help="A past election's label. Repeat for several.")
     ] = None,
+    no_comparisons: Annotated[
+        bool, typer.Option("--no-comparisons", help="Compare with no past election.")
+    ] = False,
 ) -> None:
     """Show the settings, after changing any that are given."""
     with stored_election(slug) as stored:
-        changed = stored.election.with_setup(**_given(context))
+        cleared: dict[str, object] = {"compare_with": ()} if no_comparisons else {}
+        changed = stored.election.with_setup(**cleared | _given(context))
         if changed.setup != stored.election.setup:
             stored.save(changed, actor(), "settings")
     for field, value in changed.setup.model_dump(mode="json", exclude_defaults=True).items():

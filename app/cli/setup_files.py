@@ -47,16 +47,24 @@ def precincts(
         int | None, typer.Option(min=0, help="The ward is this much of the id's start.")
     ] = None,
     name: Column = None,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Store them even if counts or the map are lost.")
+    ] = False,
     preview: Preview = False,
 ) -> None:
-    """Add or replace the precincts. History is carried to new lines by area."""
-    from app.files.redrawn import with_precincts
-
+    """Add or replace the precincts. Counts are carried across, and any loss is listed."""
     with stored_election(slug) as stored:
         listed = _precincts(file, stored.election.setup, precinct, ward, ward_length, name)
+        new = stored.replacement(listed.precincts)
+        for was, now in new.renamed.items():
+            typer.echo(f"Ward {was} is now {now}.")
+        for loss in new.losses:
+            typer.echo(f"Would lose: {loss.what}, {loss.lost:,} of {loss.total:,}.")
+        if new.losers:
+            more = f" and {len(new.losers[10:]):,} more" if new.losers[10:] else ""
+            typer.echo(f"This file does not match: {', '.join(new.losers[:10])}{more}.")
         if not preview:
-            changed = with_precincts(stored.election, listed.precincts)
-            stored.save(changed, actor(), f"precincts from {file.name}")
+            stored.save_precincts(new, actor(), file.name, accept_loss)
     _conclude(preview)
 
 
@@ -82,15 +90,20 @@ def history(
     """Add a past election's results."""
     from app.files import official
     from app.files.limits import read_file
+    from app.files.unsplit import unsplit_warning
 
     label = label or official.suggest_label(file.name)
     with stored_election(slug) as stored:
         election, purpose = stored.election, official.Purpose.HISTORY
         old = _precincts(boundaries, election.setup, boundary_id).precincts if boundaries else ()
         opened = official.open_official(election, purpose, read_file(file), file.name, sheet, old)
-        past = official.past_turnout(_tally(opened, column, method, race))
+        counted = _tally(opened, column, method, race)
+        if warning := unsplit_warning(election, counted):
+            typer.echo(f"Check: {warning}")
         if not preview:
-            changed = official.with_past(election, label, past, ballots_cast)
+            changed = official.with_past(
+                election, label, official.past_turnout(counted), ballots_cast
+            )
             stored.save(changed, actor(), f"{label} from {file.name}")
     _conclude(preview, f" as {label}")
 
@@ -153,12 +166,18 @@ def _precincts(
         fields = replace(fields, name=table.named(name)[0])
     listed = read_precincts(file, fields)
     first = min(listed.precincts, key=lambda one: one.id)
-    typer.echo(
-        f"{len(listed.precincts):,} precincts in {listed.wards:,} wards, with ids from "
-        f"{table.heading(fields.precinct)}: {first.id} is in ward {first.ward}."
-    )
-    if listed.merged:
-        typer.echo(f"{listed.merged:,} rows repeat a precinct and were joined to it.")
+    count, heading = f"{len(listed.precincts):,} precincts", table.heading(fields.precinct)
+    if listed.wards > 1:
+        typer.echo(
+            f"{count} in {listed.wards:,} wards, with ids from {heading}: "
+            f"{first.id} is in ward {first.ward}."
+        )
+    else:
+        typer.echo(f"{count} and no wards, with ids from {heading}, like {first.id}.")
+    if listed.joining_warning:
+        typer.echo(f"Check: {listed.joining_warning}")
+    elif listed.repeats:
+        typer.echo(f"{listed.repeats:,} shapes repeat a precinct and were joined to it.")
     _list(listed.left_out)
     return listed
 

@@ -9,7 +9,7 @@ from app.elections.election import Precinct
 from app.elections.setup import Setup
 from app.errors import InputError
 from app.files import headings
-from app.files.codes import read_codes, restored
+from app.files.codes import bare_numbers, read_codes, restored
 from app.files.geojson import read_geojson
 from app.files.left_out import LeftOut, not_a_precinct, row_text
 from app.files.precincts import checked_precincts, with_lost_zeros
@@ -18,6 +18,9 @@ from app.files.table import Table, read_table
 
 ONE_WARD = "All"
 _NOT_AN_ID = r"object ?id|\bfid\b|global ?id|area|length|perimeter|shape"
+_JUST_A_NUMBER = re.compile(r"#|no\.?|nr\.?|num(ber)?|id|code", re.I)
+_CODE = re.compile(r"(?=.*\d)[^\W\d_]{0,3}[\d\-./ ]+\w?")
+_NEARLY_ALL = 0.9
 _WARD_THEN_REST = re.compile(r"(\w+)[-./ ]\d+\w?|([^\W\d_]{1,3})\d+")
 
 
@@ -41,11 +44,27 @@ class Fields:
 class PrecinctList:
     precincts: tuple[Precinct, ...]
     left_out: list[LeftOut]
-    merged: int  # rows that repeated an earlier row's precinct
+    joined: dict[str, list[int]]  # the rows of each precinct that has several, by its id
 
     @property
     def wards(self) -> int:
         return len({precinct.ward for precinct in self.precincts})
+
+    @property
+    def repeats(self) -> int:
+        return sum(len(rows) - 1 for rows in self.joined.values())
+
+    @property
+    def joining_warning(self) -> str:
+        """A map often draws a precinct in pieces. In a list, repeats hint at the wrong id."""
+        if not self.joined or any(precinct.boundary for precinct in self.precincts):
+            return ""
+        id_, rows = next(iter(self.joined.items()))
+        return (
+            f"{len(self.precincts) + self.repeats:,} rows were joined into "
+            f"{len(self.precincts):,} precincts, as their ids repeat: rows {rows[0]} and {rows[1]} "
+            f"are both “{id_}”. If each row is a precinct, choose another column as the id or ward."
+        )
 
 
 def open_precinct_file(data: bytes, name: str, setup: Setup) -> PrecinctFile:
@@ -67,15 +86,8 @@ def suggest_fields(table: Table, setup: Setup, precinct: int | None = None) -> F
     """A guess from headings and cells, around the `precinct` column if that is chosen."""
     columns = range(len(table.header))
     distinct = [len(set(table.texts(column)) - {""}) for column in columns]
-
-    def as_id(column: int) -> tuple[bool, bool, int, int]:
-        heading = table.header[column]
-        named = headings.names_precinct(heading, setup) and distinct[column] > 1
-        longest = max(map(len, table.texts(column)))
-        return not headings.says(heading, _NOT_AN_ID), named, distinct[column], -longest
-
     if precinct is None:
-        precinct = max(columns, key=as_id)
+        precinct = _id_column(table, setup, distinct)
     others = [column for column in columns if column != precinct and distinct[column]]
     wards = [column for column in others if headings.names_ward(table.header[column], setup)]
     ward = min(wards, key=lambda column: distinct[column], default=None)
@@ -88,7 +100,7 @@ def suggest_fields(table: Table, setup: Setup, precinct: int | None = None) -> F
     )
     codes = dict.fromkeys(restored(table.texts(precinct)))
     ids = [code for code in codes if not not_a_precinct(code, table.header[precinct])]
-    length = None if ward is not None else _ward_length(ids)
+    length = None if ward is not None else _ward_length(_without_shared_words(ids))
     return Fields(precinct, ward, length, next(names, None))
 
 
@@ -118,12 +130,55 @@ def read_precincts(file: PrecinctFile, fields: Fields) -> PrecinctList:
         if reason
     ]
     firsts = listed.only([rows[0] for rows in groups.values()])
-    return PrecinctList(checked_precincts(firsts, precincts), left_out, len(ids) - len(groups))
+    joined = {
+        ids[rows[0]]: [listed.row_numbers[row] for row in rows]
+        for rows in groups.values()
+        if rows[1:]
+    }
+    return PrecinctList(checked_precincts(firsts, precincts), left_out, joined)
+
+
+def _id_column(table: Table, setup: Setup, distinct: list[int]) -> int:
+    """Of the columns headed like an id, one that tells the rows apart, with the ward's help."""
+    header, columns = table.header, range(len(table.header))
+    possible = [c for c in columns if not headings.says(header[c], _NOT_AN_ID)] or list(columns)
+    varied = [column for column in possible if distinct[column] > 1]
+    named = [c for c in varied if headings.names_precinct(header[c], setup)]
+    surely = [c for c in named if headings.names_precinct_itself(header[c], setup)]
+    if not surely:
+        surely = [column for column in varied if _JUST_A_NUMBER.fullmatch(header[column])]
+        named += surely
+    if not named:
+        return max(possible, key=lambda c: (distinct[c], -max(map(len, table.texts(c)))))
+    wards = [c for c in columns if distinct[c] and headings.names_ward(header[c], setup)]
+    ward_cells = table.texts(min(wards, key=lambda column: distinct[column], default=None))
+    cells = {column: table.texts(column) for column in named}
+    told_apart = {c: len(set(zip(ward_cells, cells[c], strict=True))) for c in named}
+
+    def as_id(column: int) -> tuple[int, ...]:
+        identifies = told_apart[column] >= _NEARLY_ALL * max(told_apart.values())
+        codes = set(cells[column])
+        wordy = sum(map(_has_words, codes - bare_numbers(codes).keys()))
+        sizes = told_apart[column], distinct[column], -max(map(len, codes))
+        return identifies, column in surely, wordy < len(codes) / 2, *sizes
+
+    return max(named, key=as_id)
+
+
+def _has_words(code: str) -> bool:
+    return re.search(r"[^\W\d_]{3}", code) is not None
+
+
+def _without_shared_words(ids: list[str]) -> list[str]:
+    """A word that starts every id, as in "Precinct 7", is neither a ward nor for typing."""
+    bare = bare_numbers(ids)
+    return [bare[text] for text in ids] if bare.keys() == set(ids) else ids
 
 
 def _with_header(table: Table) -> Table:
     """A bare list starts with a precinct, not with headings."""
-    if not any(re.fullmatch(r"[^\W\d_]{0,3}[\d\-./ ]+\w?", cell) for cell in table.header[:2]):
+    coded = any(_CODE.fullmatch(cell) for cell in table.header[:2])
+    if not coded and table.header[0] not in bare_numbers([table.header[0], *table.texts(0)]):
         return table
     first = table.row_numbers[0] - 1 if table.rows else 1
     return replace(
@@ -147,7 +202,7 @@ def _ward_length(ids: list[str]) -> int | None:
 def _not_precincts(file: PrecinctFile, fields: Fields) -> list[str]:
     """Why each row is not a precinct, or "" where it is one."""
     codes, heading = file.table.texts(fields.precinct), file.table.header[fields.precinct]
-    wordy = [re.search(r"[^\W\d_]{3}", code) is not None for code in codes]
+    wordy = list(map(_has_words, codes))
     mostly_codes = sum(wordy) < len(codes) / 4
     reasons = []
     for code, has_words, shape in zip(codes, wordy, file.shapes, strict=True):
@@ -159,7 +214,7 @@ def _not_precincts(file: PrecinctFile, fields: Fields) -> list[str]:
 
 
 def _ids_and_wards(table: Table, fields: Fields) -> tuple[list[str], list[str]]:
-    ids = read_codes(table, fields.precinct)
+    ids = _without_shared_words(read_codes(table, fields.precinct))
     if fields.ward is None:
         if fields.ward_length and all(text.isdecimal() for text in ids):
             ids = _padded(ids)

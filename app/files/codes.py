@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 from app.files.table import Table
 
@@ -9,6 +11,7 @@ _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,15})?E\+\d\d", re.I)
 _DECIMAL = re.compile(r"\d+\.\d+")
 _DAY_AND_MONTH = re.compile(r"\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
+_WORDS_THEN_NUMBER = re.compile(r"((?:[^\W\d_]+[ .#]+){1,3})(\d+\w?(?:[-./]\d+\w?)?)")
 _KEPT_WHOLE = 1_000  # scientific notation shows three digits or more
 
 
@@ -24,6 +27,17 @@ def restored(cells: list[str]) -> list[str]:
             value = float(text.replace(",", "."))
             texts[cell] = str(int(value)) if value < _KEPT_WHOLE and value.is_integer() else text
     return [texts[cell] for cell in cells]
+
+
+def bare_numbers(codes: Iterable[str]) -> dict[str, str]:
+    """ "7" for "Precinct 7", for the codes that start with the same words as most do."""
+    distinct = set(codes) - {""}
+    matches = filter(None, map(_WORDS_THEN_NUMBER.fullmatch, distinct))
+    words = {match: re.sub(r"\W", "", match[1].casefold()) for match in matches}
+    for usual, count in Counter(words.values()).most_common(1):
+        if count > len(distinct) / 2:
+            return {match.string: match[2] for match, word in words.items() if word == usual}
+    return {}
 
 
 def read_codes(table: Table, column: int | None) -> list[str]:

@@ -155,16 +155,15 @@ def _labels(table: Table) -> tuple[list[str], IntArray]:
 
 def _positions(table: Table, precincts: Sequence[Precinct]) -> IntArray:
     cells, codes = read_codes(table, table.require("precinct")), PrecinctCodes(precincts)
-    position = {}
+    position = codes.find_each({(code, "") for code in cells})
     for code in dict.fromkeys(cells):
-        position[code] = codes.find(code)
-        if position[code] is None:
+        if position[code, ""] is None:
             raise table.error(
                 cells.index(code),
                 f"precinct {code[:40]!r} is not in the list of precincts. "
                 "Correct it or remove the row.",
             )
-    return np.array([position[cell] for cell in cells], dtype=np.int64)
+    return np.array([position[cell, ""] for cell in cells], dtype=np.int64)
 
 
 def _refuse_repeats(table: Table, keys: IntArray, what: str) -> None:

@@ -4,7 +4,8 @@ import re
 
 from app.elections.setup import Setup
 
-_PRECINCT = r"precinct|\bprec|\bpct|\bdiv|\bvtd|polling|station|commune|\bed\b|election district"
+_PRECINCT = r"precinct|\bprec|\bpct|\bdiv|\bvtd|\bed\b|election district"
+_PLACE = r"polling|station|commune"  # may be the precinct, or may serve several
 _TOTAL = re.compile(r"\b(?:sub|grand )?totals?\b|^all$|^sum$|\b(?:city|county) ?wide\b", re.I)
 
 
@@ -19,6 +20,10 @@ def says(heading: str, pattern: str) -> bool:
 
 
 def names_precinct(heading: str, setup: Setup) -> bool:
+    return names_precinct_itself(heading, setup) or says(heading, _PLACE)
+
+
+def names_precinct_itself(heading: str, setup: Setup) -> bool:
     return says(heading, f"{_PRECINCT}|{re.escape(words(setup.precinct_label)) or _PRECINCT}")
 
 

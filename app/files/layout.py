@@ -180,8 +180,9 @@ def _place_columns(sample: Table, precincts: Sequence[Precinct], setup: Setup) -
     wards = [column for column in columns if names_ward(sample.header[column], setup)]
 
     def found(option: tuple[int, int | None]) -> float:
-        pairs = set(zip(*(restored(sample.texts(column)) for column in option), strict=True))
-        matched = len({codes.find(*pair) for pair in pairs} - {None})
+        cells, ward_cells = (restored(sample.texts(column)) for column in option)
+        pairs = set(zip(cells, ward_cells, strict=True))
+        matched = len(set(codes.find_each(pairs).values()) - {None})
         # Counts can look like ids, so a column needs its heading or most of its cells to say so.
         if option[0] in named:
             return 2 * matched + 0.1

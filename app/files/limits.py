@@ -46,7 +46,10 @@ def as_text(data: bytes, name: str) -> str:
     return text
 
 
-_SAVE_AS = "Save it with the UTF-8 encoding (in a spreadsheet, as CSV UTF-8 or .xlsx)."
+_SAVE_AS = (
+    "Save it with the UTF-8 encoding: in a text editor, or in a spreadsheet as CSV UTF-8 or .xlsx. "
+    "In a spreadsheet, open ids like 01-01 as text, or they become dates."
+)
 
 
 def is_archive(data: bytes) -> bool:

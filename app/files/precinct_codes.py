@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from app.elections.directory import Directory, plain
 from app.elections.election import Precinct
+from app.files.codes import bare_numbers
 
 _PRECINCT_WORDS = {"precinct", "pct", "division", "div", "no"}
 
@@ -43,6 +44,17 @@ class PrecinctCodes:
             options = [by_id.get(tokens), by_pair.get(tokens), by_name.get(tokens)]
             options.append(by_pair.get(digits) if len(digits) == 2 else None)
         return next((index for index in options if index is not None), None)
+
+    def find_each(self, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], int | None]:
+        """For a file's codes and wards. Where most say so, "Precinct 7" is also 7."""
+        bare = bare_numbers(code for code, _ in pairs)
+        has_wards = len({precinct.ward for precinct in self._precincts}) > 1
+        found = {pair: self.find(*pair) for pair in pairs}
+        for (code, ward), index in found.items():
+            is_a_ward = has_wards and not ward and code.casefold().startswith("ward")
+            if index is None and code in bare and not is_a_ward:
+                found[code, ward] = self.find(bare[code], ward)
+        return found
 
     def _index(self) -> list[dict[tuple[str, ...], int | None]]:
         short = Directory((precinct.id, precinct.ward) for precinct in self._precincts).short_name

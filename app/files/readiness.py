@@ -10,6 +10,7 @@ import numpy as np
 from app.elections.election import Election
 from app.elections.labels import year_and_kind
 from app.elections.setup import clock_time
+from app.files import unsplit
 from model.arrays import BoolArray
 
 ENOUGH_HISTORY = 4
@@ -160,6 +161,8 @@ def _odd_counts(election: Election) -> Iterator[Finding]:
 def _mail(election: Election) -> Iterator[Finding]:
     mail = election.mail
     by_mail = any(np.nansum(past.mail) > 0 for past in election.history.values())
+    for label in unsplit.unsplit_comparisons(election):
+        yield Finding(Level.ODD, "mail", unsplit.unsplit_problem(label), unsplit.REMEDY)
     if by_mail and np.isnan([mail.sent, mail.returned]).all():
         problem = "People here vote by mail, but this election has no mail counts."
         remedy = "Add ballots sent or returned, as close to the day as you can get them."

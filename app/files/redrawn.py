@@ -1,13 +1,13 @@
 """Carrying counts from one set of precincts to another, by area where the lines have moved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from app.elections.election import Election, Mail, PastTurnout, Precinct
-from app.files.precinct_codes import PrecinctCodes
+from app.elections.election import Precinct
+from app.files.renamed import same_precincts
 from model.arrays import FloatArray, IntArray
 
 # Two drawings of one street differ a little. Overlaps below this share of both sides are that.
@@ -26,13 +26,11 @@ class Crosswalk:
 
     @classmethod
     def between(cls, old: Sequence[Precinct], new: Sequence[Precinct]) -> Self:
-        """By overlap where both have a shape, and otherwise by id."""
+        """By overlap where both have a shape, and otherwise by id or number."""
         mapped = all(any(precinct.boundary for precinct in side) for side in (old, new))
         pieces = _overlaps(old, new) if mapped else []
-        codes = PrecinctCodes(new)
-        for index, precinct in enumerate(old):
-            same = codes.find(precinct.id)
-            if same is not None and not (precinct.boundary and new[same].boundary):
+        for index, same in enumerate(same_precincts(old, new)):
+            if same is not None and not (old[index].boundary and new[same].boundary):
                 pieces.append((index, same, 1.0))
         columns = np.reshape(pieces, (-1, 3)).T
         return cls(columns[0].astype(np.int64), columns[1].astype(np.int64), columns[2], len(new))
@@ -43,26 +41,11 @@ class Crosswalk:
         reached = np.bincount(self.new, minlength=self.size) > 0
         return np.where(reached, sums.round(2), np.nan)
 
-    @property
-    def redrawn(self) -> int:
-        """How many new precincts are not one whole old precinct."""
-        pieces = np.bincount(self.new, minlength=self.size)
-        received = np.bincount(self.new, self.share, minlength=self.size)
-        return int(np.sum((pieces != 1) | (received != 1)))
-
-
-def with_precincts(election: Election, precincts: tuple[Precinct, ...]) -> Election:
-    """The election on new lines, with its history, registration and mail carried over."""
-    carry, mail = Crosswalk.between(election.precincts, precincts).carry, election.mail
-    return replace(
-        election,
-        precincts=precincts,
-        mail=Mail(carry(mail.registered), carry(mail.sent), carry(mail.returned)),
-        history={
-            label: PastTurnout(carry(past.turnout), carry(past.mail))
-            for label, past in election.history.items()
-        },
-    )
+    def dropped(self, values: FloatArray) -> FloatArray:
+        """How much of each old precinct's count `carry` does not deliver."""
+        arrives = np.isfinite(self.carry(values))[self.new]
+        kept = np.bincount(self.old, self.share * arrives, minlength=len(values))
+        return (np.nan_to_num(values) * (1 - kept)).round(2).clip(0)
 
 
 def valid_shapes(boundaries: Sequence[bytes | None]) -> Any:

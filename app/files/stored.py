@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from app.db import Database
 from app.elections import store
-from app.elections.election import Election, Mail, Results
+from app.elections.election import Election, Mail, Precinct, Results
 from app.elections.parts import parts_of
 from app.elections.setup import Setup
 from app.elections.store import Listing, Visibility
@@ -18,6 +18,7 @@ from app.estimates.store import load_inspection
 from app.files.export import folder_files
 from app.files.folder import Folder
 from app.files.readiness import Level, check_readiness
+from app.files.replacement import Replacement
 from app.files.succession import blank_election, next_election
 from app.packing import pack, unpack
 from app.reports.doubts import doubt_about
@@ -44,8 +45,27 @@ class Stored:
         subject = f"registration and mail from {file_name}"
         self._save(changed, actor, UPDATE_MAIL, subject, unpack(pack(before)))
 
+    def replacement(self, precincts: tuple[Precinct, ...]) -> Replacement:
+        return Replacement.of(self.election, precincts, self.results())
+
+    def save_precincts(
+        self, new: Replacement, actor: Actor, file_name: str, accept_loss: bool = False
+    ) -> None:
+        if new.losses and not accept_loss:
+            raise InputError(
+                "Nothing was saved, as this file would lose what is listed. Correct the file, or "
+                "accept the loss (--accept-loss on the command line)."
+            )
+        self._save(new.election, actor, SET_UP, f"precincts from {file_name}", results=new.results)
+
     def _save(
-        self, changed: Election, actor: Actor, action: str, subject: str, before: object = None
+        self,
+        changed: Election,
+        actor: Actor,
+        action: str,
+        subject: str,
+        before: object = None,
+        results: Results | None = None,
     ) -> None:
         with self.database.write() as connection:
             log_act(connection, self.listing.id, actor, action, subject, before)
@@ -53,6 +73,8 @@ class Stored:
                 raise InputError("Someone else has just changed this election. Try again.")
             _check_reports_fit(connection, self.listing, self.election, changed)
             store.save_election(connection, changed)
+            if results:
+                store.save_results(connection, self.listing.id, changed, results)
 
     def results(self) -> Results | None:
         with self.database.read() as connection:

@@ -4,18 +4,19 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from app.elections.election import Election
 from app.elections.setup import DAY_MINUTES, clock_time
 from app.errors import InputError
 from app.files.codes import restored
-from app.files.table import heading_key, read_table, write_csv
+from app.files.report_columns import plain_headings, report_columns
+from app.files.table import read_table, write_csv
 from app.files.timestamps import read_timestamp
 from app.reports.judge import FAST_CLOCK_MINUTES, QUEUE_MINUTES, judge
 from app.reports.report import Report, Standing, Typed
 from app.reports.spelling import read_time
 
-_NUMBER_HEADINGS = ("number", "obs", "voter_number", "voter_no")
 _EXPORTED_TIME = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d")
 
 
@@ -38,25 +39,12 @@ def read_submissions(
     data: bytes, name: str, election: Election, now: dt.datetime | None = None
 ) -> Submissions:
     """Judge every row. An impossible one, or one from after `now`, is set aside with its reason."""
-    setup = election.setup
-    wards = ("ward", heading_key(setup.ward_label))
-    precincts = ("precinct", heading_key(setup.precinct_label), "division", "div")
-    times = ("time", "time_of_day", "time_voted")
-    table = read_table(data, name, expect=(*wards, *precincts, *times, *_NUMBER_HEADINGS))
-    keys = [heading_key(heading) for heading in table.header]
-    columns = (
-        table.find("timestamp", "time_stamp", "submitted_at"),
-        table.find("standing"),
-        table.require(*wards) if len(election.wards) > 1 else table.find(*wards),
-        table.require(*precincts),
-        table.require(*times),
-        # A form's heading is its question, like "Voter number within your division".
-        table.require(*_NUMBER_HEADINGS, *(key for key in keys if "voter_number" in key)),
-        table.find("vote_method", "method", *(key for key in keys if "how_did_you_vote" in key)),
-    )
+    table = read_table(data, name, expect=set(chain(*plain_headings(election.setup).values())))
+    columns = report_columns(table, election)
     submissions = Submissions([], [])
-    stamps, standings = map(table.texts, columns[:2])
-    answers = (restored(table.texts(column)) for column in columns[2:])
+    stamps, standings = table.texts(columns["timestamp"]), table.texts(columns["standing"])
+    asked = ("ward", "precinct", "time", "number", "method")
+    answers = (restored(table.texts(columns[field])) for field in asked)
     for row, stamp, standing, *fields in zip(
         table.row_numbers, stamps, standings, *answers, strict=True
     ):

@@ -54,9 +54,13 @@ class Table:
     def require(self, *names: str) -> int:
         column = self.find(*names)
         if column is None:
-            found = ", ".join(self.heading(column)[:40] for column in range(len(self.header))[:12])
+            found = self.listed(range(len(self.header)))
             raise InputError(f"{self.name}: no column is headed {names[0]!r}. Found: {found}.")
         return column
+
+    def listed(self, columns: Sequence[int]) -> str:
+        """The first few of these columns' headings, for a message."""
+        return ", ".join(repr(self.heading(column)[:60]) for column in columns[:12])
 
     def named(self, text: str) -> list[int]:
         """The columns that a person means by a heading, the start of several, or a number."""

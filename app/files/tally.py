@@ -115,8 +115,8 @@ def _sort_rows(
         ]
         wards = filled_down(wards, keys, bool)
     pairs = list(zip(codes, wards, strict=True))
-    found = {pair: None if is_total(pair[0]) else finder.find(*pair) for pair in set(pairs)}
-    places = [found[pair] for pair in pairs]
+    found = finder.find_each({pair for pair in set(pairs) if not is_total(pair[0])})
+    places = [found.get(pair) for pair in pairs]
     subtotals = _subtotals(table, layout, places)
     first_seen: dict[tuple[str, ...], int] = {}
     reasons = []

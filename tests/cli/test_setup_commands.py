@@ -61,6 +61,24 @@ def test_from_nothing_to_published(turnout, tmp_path):
     assert "polls_close: 21:00" in turnout("setup settings next")
 
 
+def test_losses_and_unlike_comparisons_are_named(turnout, tmp_path):
+    listed = "Ward,Pct,Ballots\nHill,1,10\nHill,2,20\nDale,1,40"
+    files = {"2024.csv": listed, "renamed.csv": listed.replace("Hill", "Top")}
+    write_files(tmp_path, files | {"short.csv": "Ward,Pct\nTop,1\nTop,3\nDale,1"})
+    turnout(f"setup new town {NEW}")
+    turnout("setup precincts town 2024.csv")
+    assert "does not say how many voted early" in turnout("setup history town 2024.csv")
+    assert "2024 does not say" in turnout("setup check town")
+    turnout("setup settings town --no-comparisons")
+    assert "does not say" not in turnout("setup check town")
+
+    assert "Ward Hill is now Top." in turnout("setup precincts town renamed.csv")
+    with pytest.raises(InputError, match="--accept-loss"):
+        turnout("setup precincts town short.csv")
+    assert "Ballots in 2024, 20 of 70" in turnout("setup precincts town short.csv --accept-loss")
+    assert "Would lose" not in turnout("setup precincts town short.csv")
+
+
 def test_import_and_export(turnout, tmp_path):
     folder = write_files(tmp_path / "town", FOLDER | {"results.csv": "precinct,turnout\n9,9"})
     with pytest.raises(InputError, match=r"results\.csv, row 2"):

@@ -17,10 +17,17 @@ from app.files.export import folder_files
 from app.files.folder import read_with_results
 from app.files.official import Purpose, certified, past_turnout, with_mail, with_past
 from app.files.readiness import check_readiness
-from app.files.redrawn import with_precincts
 from app.files.zipped import read_zipped_folder
 from tests.files import samples
-from tests.files.samples import ELECTION, FOLDER, precinct_list, strip, tallied, zipped
+from tests.files.samples import (
+    ELECTION,
+    FOLDER,
+    precinct_list,
+    strip,
+    tallied,
+    with_precincts,
+    zipped,
+)
 
 RINGS = {"0501": strip(-75.02, -75.01), "0502": strip(-75.01, -75.0)}
 

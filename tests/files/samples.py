@@ -10,6 +10,7 @@ from pyproj import CRS
 
 from app.files.boundaries import open_precinct_file, read_precincts, suggest_fields
 from app.files.official import Purpose, open_official
+from app.files.replacement import Replacement
 from tests.places import small_election
 
 ELECTION = small_election({"05": 3, "12": 2})
@@ -90,6 +91,10 @@ def shapefile_parts(rings, epsg):
 def precinct_list(data, name="precincts.csv", setup=ELECTION.setup):
     file = open_precinct_file(data.encode() if isinstance(data, str) else data, name, setup)
     return read_precincts(file, suggest_fields(file.table, setup))
+
+
+def with_precincts(election, precincts):
+    return Replacement.of(election, precincts).election
 
 
 def tallied(data, election=ELECTION, purpose=Purpose.HISTORY, **options):

@@ -7,8 +7,16 @@ from pyproj import Transformer
 
 from app.elections.election import PastTurnout
 from app.errors import InputError
-from app.files.redrawn import with_precincts
-from tests.files.samples import ELECTION, geojson, precinct_list, shapefile_parts, strip, zipped
+from tests.files.samples import (
+    ELECTION,
+    geojson,
+    precinct_list,
+    shapefile_parts,
+    strip,
+    tallied,
+    with_precincts,
+    zipped,
+)
 
 RING = strip(-75.02, -75.01)
 
@@ -32,6 +40,37 @@ def test_a_plain_list_gives_what_voters_type(text):
     election = with_precincts(ELECTION, precinct_list(text).precincts)
     typed = [(one.ward, election.directory.short_name(one.id)) for one in election.precincts]
     assert typed == [("05", "1"), ("05", "2"), ("12", "1")]
+
+
+@pytest.mark.parametrize("number", ["Pct #", "No.", "Division"])
+@pytest.mark.parametrize("third_place", ["Library", "Church"])
+def test_the_id_is_the_column_that_tells_rows_apart_within_a_ward(number, third_place):
+    rows = f"Hill,1,School\nHill,2,Library\nHill,3,{third_place}\nDale,1,Hall\nDale,2,Gym"
+    listed = precinct_list(f"Ward Name,{number},Polling Place\n{rows}")
+    assert [one.id for one in listed.precincts][2:4] == ["Hill-3", "Dale-1"]
+    assert not listed.joining_warning
+
+
+def test_a_polling_station_is_the_id_where_nothing_else_tells_rows_apart():
+    listed = precinct_list("Division,Polling station\n1,School\n1,Hall\n2,Gym")
+    assert [one.id for one in listed.precincts] == ["School", "Hall", "Gym"]
+
+
+@pytest.mark.parametrize("header", ["Precinct\n", ""])
+@pytest.mark.parametrize("word", ["Precinct ", "Pct. #", "District ", "Ward "])
+def test_a_word_before_every_number_is_not_a_ward(header, word):
+    town = with_precincts(ELECTION, precinct_list(f"{header}{word}1\n{word}2\n{word}12").precincts)
+    assert [(one.id, one.ward) for one in town.precincts] == [(n, "All") for n in ("1", "2", "12")]
+    counted = tallied(f"Precinct,Ballots\n{word}12,30\n{word}1,10\nSenate 2,99", town)
+    np.testing.assert_equal(counted.counts["ballots"], [10, np.nan, 30])
+
+
+def test_words_that_differ_are_wards_and_a_wards_total_is_no_precinct():
+    assert precinct_list("Precinct\nHill 1\nHill 2\nDale 1").wards == 2
+    city = with_precincts(ELECTION, precinct_list("Ward,Pct\nA,Pct 1\nB,Pct 2").precincts)
+    assert tallied("Precinct,Ballots\nPct 1,5\nPct 2,6", city).precincts == 2
+    with pytest.raises(InputError, match="no row"):
+        tallied("Precinct,Ballots\nWard 1,5\nWard 2,6", city)
 
 
 def test_decimal_ids_stay_apart_and_a_ward_has_one_spelling():

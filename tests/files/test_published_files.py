@@ -5,8 +5,7 @@ import pytest
 import shapely
 
 from app.files.official import Purpose
-from app.files.redrawn import with_precincts
-from tests.files.samples import ELECTION, precinct_list, tallied
+from tests.files.samples import ELECTION, precinct_list, tallied, with_precincts
 
 
 @pytest.fixture(scope="module")

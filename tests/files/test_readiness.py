@@ -40,6 +40,22 @@ def with_mail(election, registered, sent, returned):
     return replace(election, mail=Mail(*counts))
 
 
+def test_a_comparison_with_no_split_by_method_is_flagged_until_it_is_remedied():
+    def flagged(election):
+        return "2022 general does not say how many voted early" in " ".join(problems(election))
+
+    election = small_election().with_setup(compare_with=["2022 general"])
+    turnout = election.history["2022 general"].turnout
+    unsplit = replace(election, history={"2022 general": PastTurnout(turnout, turnout * np.nan)})
+    assert flagged(unsplit)
+    assert flagged(with_mail(unsplit, 900, np.nan, np.nan))
+    assert not flagged(with_mail(unsplit, 900, np.nan, 50))
+    assert not flagged(unsplit.with_setup(compare_with=[]))
+    assert not flagged(
+        replace(unsplit, history={"2022 general": PastTurnout(turnout, turnout / 4)})
+    )
+
+
 @pytest.mark.parametrize(
     ("spoil", "problem"),
     [

@@ -12,11 +12,10 @@ from app.estimates.store import load_inspection
 from app.files import stored
 from app.files.export import write_folder
 from app.files.folder import Folder, read_with_results
-from app.files.redrawn import with_precincts
 from app.reports.moderation import Actor, correct, decide, with_ids
 from app.reports.report import Standing
 from app.tables import acts, election_parts, elections, reports
-from tests.files.samples import ELECTION
+from tests.files.samples import ELECTION, with_precincts
 
 ACTOR = Actor("=Organizer", "+a reason", dt.datetime(2026, 11, 5, tzinfo=dt.UTC))
 

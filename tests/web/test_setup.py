@@ -1,5 +1,6 @@
 import datetime as dt
 import html
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -51,6 +52,10 @@ def upload(console, step, data, name="2024-general.csv"):
 
 def send(console, step, page, **changes):
     return console.post(f"{SETUP}/{step}", **Form(page).fields | changes)
+
+
+def consent(page):
+    return re.search(r'name="accept_loss" value="(\w+)"', page.text)[1]
 
 
 def says(response, text, status=200):
@@ -109,10 +114,39 @@ def test_new_boundaries_are_drawn_and_their_wards_can_be_corrected(site, console
     rings = {"0501": strip(-75.02, -75.01), "1201": strip(-75.01, -75)}
     preview = upload(console, "precincts", geojson(rings), "map.geojson")
     says(preview, "A map of the file")
-    send(console, "precincts", send(console, "precincts", preview, ward="none"), save="1")
+    preview = send(console, "precincts", preview, ward="none")
+    send(console, "precincts", preview, save="1", accept_loss=consent(preview))
     election = load(site.database, "test").election
     assert (election.wards, election.has_map) == (("All",), True)
     assert election.history["2022 general"].turnout.tolist() == [400, 400]
+
+
+def test_a_loss_of_counts_is_shown_and_must_be_accepted(site, console):
+    def history():
+        return load(site.database, "test").election.history["2022 general"].turnout.tolist()
+
+    renamed = "Ward,Pct\n5,1\n5,2\n5,3\nHill,1\nHill,2"
+    says(preview := upload(console, "precincts", renamed), "12 is now Hill.")
+    saved = send(console, "precincts", preview, save="1")
+    says(saved, "Check readiness")
+    assert "add past results" not in saved.text
+    assert history() == [400] * 5
+
+    other = upload(console, "precincts", "Ward,Pct\n5,1\nHill,1")
+    preview = upload(console, "precincts", renamed.removesuffix("\nHill,2"))
+    says(preview, "Ballots in 2022 general: <strong>400</strong> of 2,000")
+    says(preview, "does not match: Hill-2.")
+    for answer in ("", consent(other)):
+        says(send(console, "precincts", preview, save="1", accept_loss=answer), "Nothing was", 422)
+    assert history() == [400] * 5
+    says(send(console, "precincts", preview, save="1", accept_loss=consent(preview)), "Saved")
+    assert history() == [400] * 4
+
+
+def test_previews_warn_of_joined_rows_and_of_results_with_no_split(console):
+    says(upload(console, "precincts", "Precinct\n1\n2\n1"), "rows 2 and 4 are both “1”")
+    says(upload(console, "history", "Precinct,Ballots\n501,9"), "does not say how many voted early")
+    assert "does not say" not in upload(console, "history", "Precinct,Ballots,Mail\n501,9,1").text
 
 
 def test_mail_days_and_results_lead_to_the_next_election(site, console):

@@ -13,6 +13,7 @@ from app.files.official import OfficialFile, Purpose
 from app.files.stored import Stored
 from app.files.summary import history_summary, mail_summary, results_summary
 from app.files.tally import Tally
+from app.files.unsplit import unsplit_warning
 from app.files.uploads import Upload
 from app.reports.moderation import Actor
 from app.reports.sender import digest
@@ -75,6 +76,9 @@ def read(request: Request, stored: StoredElection, purpose: Purpose, form: Poste
         layout=layout,
         counted=counted,
         reading=reading,
+        unsplit=counted
+        and purpose is Purpose.HISTORY
+        and unsplit_warning(stored.election, counted),
         role_names=ROLE_NAMES,
         column_roles=offered,
         method_roles=(*METHODS, Role.IGNORED),

@@ -1,7 +1,5 @@
 """Uploading precincts: a preview, the organizer's corrections, then saving."""
 
-from dataclasses import replace
-
 from fastapi import Request, Response
 from starlette.datastructures import FormData
 
@@ -10,8 +8,8 @@ from app.elections.setup import Setup
 from app.errors import InputError
 from app.files import uploads
 from app.files.boundaries import Fields, open_precinct_file, read_precincts, suggest_fields
-from app.files.redrawn import with_precincts
 from app.files.table import Table
+from app.reports.sender import digest
 from app.web.console.access import actor_of, private_router
 from app.web.setup import steps
 from app.web.setup.steps import PREFIX, Posted, StoredElection, position, saved, step_page, text
@@ -41,18 +39,20 @@ def read(request: Request, stored: StoredElection, form: Posted) -> Response:
     if not token:
         uploads.keep(stored.database, stored.listing.id, upload, site_of(request).clock())
     fields, listed, problem = _fields(form, file.table, election.setup), None, None
+    new, loss = None, ""
     try:
         listed = read_precincts(file, fields)
+        new = stored.replacement(listed.precincts)
+        loss = digest(new.losses, new.losers)  # consent is to the loss that was shown
         if text(form, "save"):
             if text(form, "seen") != str(fields):
                 raise InputError(steps.CHANGED_SINCE_PREVIEW)
-            changed = with_precincts(election, listed.precincts)
-            stored.save(changed, actor_of(request, stored.listing), f"precincts from {upload.name}")
+            accepted = text(form, "accept_loss") == loss
+            stored.save_precincts(new, actor_of(request, stored.listing), upload.name, accepted)
             uploads.discard(stored.database, token)
             return saved(stored, "precincts")
     except InputError as error:
         problem = error
-    as_listed = listed and replace(election, precincts=listed.precincts)
     return step_page(
         request,
         stored,
@@ -63,8 +63,9 @@ def read(request: Request, stored: StoredElection, form: Posted) -> Response:
         table=file.table,
         fields=fields,
         listed=listed,
-        as_listed=as_listed,
-        outlines=as_listed and outlines_of(as_listed),
+        new=new,
+        loss=loss,
+        outlines=new and outlines_of(new.election),
     )
 
 

@@ -1,0 +1,44 @@
+"""Comparisons that may set today's in-person voters against all of a past election's ballots."""
+
+import numpy as np
+
+from app.elections.election import Election
+from app.estimates.comparisons import Comparisons
+from app.estimates.figures import known_total
+from app.files.layout import Role
+from app.files.tally import Tally
+
+REMEDY = (
+    "If people here vote early or by mail, add today’s early and mail ballots as mail ballots "
+    "returned, or use a file that splits that election by voting method, or take it off the "
+    "comparisons in the settings."
+)
+
+
+def unsplit_comparisons(election: Election) -> list[str]:
+    """The labels of those that the dashboard shows."""
+    if _knows_mail(election):
+        return []
+    compared = (one["election"] for one in Comparisons(election).citywide(None))
+    history = election.history
+    return [one for one in compared if one not in history or np.isnan(history[one].mail).all()]
+
+
+def unsplit_problem(subject: str) -> str:
+    return (
+        f"{subject} does not say how many voted early or by mail, and today has no mail counts. "
+        "A comparison sets today’s in-person voters against all its ballots, "
+        "so turnout can look lower than it is."
+    )
+
+
+def unsplit_warning(election: Election, counted: Tally) -> str:
+    """For a past election's file, before it is saved. Blank if there is nothing to warn of."""
+    if Role.IN_PERSON in counted.counts or _knows_mail(election):
+        return ""
+    return f"{unsplit_problem('This file')} {REMEDY}"
+
+
+def _knows_mail(election: Election) -> bool:
+    mail = election.mail
+    return known_total(mail.returned) is not None or bool(known_total(mail.sent))

@@ -38,6 +38,7 @@ class Posterior:
     noise: FloatArray
     weight: FloatArray
     wrong: FloatArray
+    pull: FloatArray
 
     def at(self, hour: float) -> Moment:
         return self.of(np.arange(len(self.prior.ward)), np.array([hour]))

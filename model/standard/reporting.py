@@ -37,7 +37,7 @@ def given_reporting(prior: Prior, reports: Reports) -> Prior:
     of_ward = _WARD_SHAPE * prior.local_variance * keenness
     of_precinct = _PRECINCT_SHAPE * prior.own_variance * own
     shift = of_ward + of_precinct
-    variance = share @ prior.own_variance
+    variance = float(share @ prior.own_variance)
     # Where sizes are hardly known, the first-order shift is itself in doubt.
     gap = np.hypot(min(_SILENCE_SD * np.sqrt(variance), _MOST_SILENCE), variance / 2)
     silence = gap * (sent == 0)

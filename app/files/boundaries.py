@@ -12,7 +12,7 @@ from app.files import headings
 from app.files.codes import bare_numbers, read_codes, restored
 from app.files.geojson import read_geojson
 from app.files.left_out import LeftOut, not_a_precinct, row_text
-from app.files.precincts import checked_precincts, with_lost_zeros
+from app.files.precincts import checked_precincts, usual_spellings, with_lost_zeros
 from app.files.shapefile import is_shapefile_archive, read_shapefile
 from app.files.table import Table, read_table
 
@@ -170,9 +170,11 @@ def _has_words(code: str) -> bool:
 
 
 def _without_shared_words(ids: list[str]) -> list[str]:
-    """A word that starts every id, as in "Precinct 7", is neither a ward nor for typing."""
+    """A word that starts every id is neither a ward nor for typing. Nor is "Precinct", on most."""
     bare = bare_numbers(ids)
-    return [bare[text] for text in ids] if bare.keys() == set(ids) else ids
+    if bare.keys() == set(ids) or all(map(headings.starts_with_precinct, bare)):
+        return [bare.get(text, text) for text in ids]
+    return ids
 
 
 def _with_header(table: Table) -> Table:
@@ -205,9 +207,12 @@ def _not_precincts(file: PrecinctFile, fields: Fields) -> list[str]:
     wordy = list(map(_has_words, codes))
     mostly_codes = sum(wordy) < len(codes) / 4
     reasons = []
-    for code, has_words, shape in zip(codes, wordy, file.shapes, strict=True):
+    wards = file.table.texts(fields.ward)
+    for code, ward, has_words, shape in zip(codes, wards, wordy, file.shapes, strict=True):
         if reason := not_a_precinct(code, heading):
             reasons.append(reason)
+        elif headings.says(ward, r"\b(sub)?totals?\b") and not shape:
+            reasons.append("a total")
         else:
             reasons.append("unlike the other ids" * (has_words and mostly_codes and not shape))
     return reasons
@@ -220,6 +225,7 @@ def _ids_and_wards(table: Table, fields: Fields) -> tuple[list[str], list[str]]:
             ids = _padded(ids)
         return ids, [_ward_in(text, fields.ward_length) for text in ids]
     wards = read_codes(table, fields.ward)
+    wards = list(map(usual_spellings(wards).__getitem__, wards))
     if len(set(zip(map(plain, ids), map(plain, wards), strict=True))) > len(set(map(plain, ids))):
         # Numbers start again in each ward, so the id needs both.
         wards, ids = _padded(wards), _padded(ids)

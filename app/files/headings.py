@@ -27,6 +27,10 @@ def names_precinct_itself(heading: str, setup: Setup) -> bool:
     return says(heading, f"{_PRECINCT}|{re.escape(words(setup.precinct_label)) or _PRECINCT}")
 
 
+def starts_with_precinct(code: str) -> bool:
+    return says(code, f"^(?:{_PRECINCT})")
+
+
 def names_ward(heading: str, setup: Setup) -> bool:
     return says(heading, rf"\bward|\bwd\b|{re.escape(words(setup.ward_label)) or 'ward'}")
 
@@ -38,4 +42,5 @@ def is_total(cell: str) -> bool:
 def header_keys(setup: Setup) -> set[str]:
     """Headings that mark a row as the header."""
     labels = (words(label).replace(" ", "_") for label in (setup.precinct_label, setup.ward_label))
-    return {"precinct", "division", "ward", "precinct_name", "precinct_code", "div", *labels}
+    places = ("precinct", "division", "ward", "div", "pct", *labels)
+    return {place + end for place in places for end in ("", "_name", "_code", "_number", "_no")}

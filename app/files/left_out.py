@@ -17,7 +17,7 @@ class LeftOut:
 
 def not_a_precinct(code: str, heading: str) -> str:
     """The reason, or "" if the code may be one."""
-    if not code:
+    if not any(map(str.isalnum, code)):
         return "no id"
     if code.casefold() == heading.casefold():
         return "a repeated header"

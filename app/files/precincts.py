@@ -19,7 +19,7 @@ def checked_precincts(table: Table, precincts: list[Precinct]) -> tuple[Precinct
         raise InputError(f"{table.name}: lists no precincts.")
     limits.check_features(len(precincts), 1, table.name)
     rows: dict[str, int] = {}
-    wards = _usual_spellings([precinct.ward for precinct in precincts])
+    wards = usual_spellings([precinct.ward for precinct in precincts])
     checked = []
     for index, precinct in enumerate(precincts):
         for field, text in (("precinct", precinct.id), ("ward", precinct.ward)):
@@ -38,11 +38,13 @@ def checked_precincts(table: Table, precincts: list[Precinct]) -> tuple[Precinct
     return tuple(checked)
 
 
-def _usual_spellings(wards: list[str]) -> dict[str, str]:
+def usual_spellings(wards: list[str]) -> dict[str, str]:
     """ "AB" for "ab" or "AB.", if that is how most rows write it."""
     usual: dict[str, str] = {}
     by_use = (ward for ward, _ in Counter(wards).most_common())
-    return {ward: usual.setdefault(plain(ward).rstrip("."), ward) for ward in by_use}
+    return {
+        ward: usual.setdefault(plain(ward).rstrip(".").replace("’", "'"), ward) for ward in by_use
+    }
 
 
 def listed_precincts(table: Table, shapes: list[bytes | None] | None) -> tuple[Precinct, ...]:

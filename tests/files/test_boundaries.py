@@ -15,6 +15,7 @@ from tests.files.samples import (
     strip,
     tallied,
     with_precincts,
+    xlsx,
     zipped,
 )
 
@@ -63,6 +64,18 @@ def test_a_word_before_every_number_is_not_a_ward(header, word):
     assert [(one.id, one.ward) for one in town.precincts] == [(n, "All") for n in ("1", "2", "12")]
     counted = tallied(f"Precinct,Ballots\n{word}12,30\n{word}1,10\nSenate 2,99", town)
     np.testing.assert_equal(counted.counts["ballots"], [10, np.nan, 30])
+
+
+def test_one_named_precinct_does_not_give_a_town_wards():
+    listed = precinct_list("Precinct\nPrecinct 1\nPrecinct 2\n-----\nTown Hall")
+    assert ([one.id for one in listed.precincts], listed.wards) == (["1", "2", "Town Hall"], 1)
+
+
+def test_a_list_on_a_later_sheet_with_a_total_and_two_spellings_of_a_ward():
+    rows = [["Ward Name", "Pct #"], ["Mary's", 1], ["Mary’s", 2], ["Hill", 1], ["Total", 4]]
+    listed = precinct_list(xlsx(Notes=[["Read me"]], List=rows), "list.xlsx")
+    assert [one.id for one in listed.precincts] == ["Mary's-1", "Mary's-2", "Hill-1"]
+    assert [row.reason for row in listed.left_out] == ["a total"]
 
 
 def test_words_that_differ_are_wards_and_a_wards_total_is_no_precinct():

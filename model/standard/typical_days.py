@@ -1,7 +1,7 @@
 """Thousandths of the in-person vote cast by each hour, from `python -m benchmarks.typical_days`.
 
 They are learned from the reports to Jonathan Tannen's Turnout Tracker in Philadelphia, and from
-the hourly counts of Romania's electoral authority.
+reports drawn from the hourly counts of Romania's electoral authority.
 """
 
 import numpy as np

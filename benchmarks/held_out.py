@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.elections.election import Election
 from benchmarks.real_days import PHILADELPHIA, as_arrays, real_day
 from benchmarks.scoring import SCORE_HEADINGS, heading, mean_scores, row, score
 from benchmarks.typical_days import typical_without
@@ -34,9 +35,11 @@ def on_the_eve(place: Place, election: int, remembered: int) -> Place:
     return replace(place, past=before, year=past.year[election], kind=past.kind[election])
 
 
-def borrowed(rng: np.random.Generator, lender: str, final: FloatArray, most: int) -> Reports:
+def borrowed(
+    rng: np.random.Generator, lender: str, election: Election, final: FloatArray, most: int
+) -> Reports:
     day, (_, reports) = real_day(lender), as_arrays(lender)
-    index = real_day(HISTORY).election.precinct_index
+    index = election.precinct_index
     precinct = np.array([index.get(day.election.precincts[p].id, -1) for p in reports.precinct])
     growth = final[precinct] / np.maximum(day.truth.precincts[reports.precinct], 1)
     growth[precinct < 0] = 0
@@ -57,7 +60,9 @@ def main() -> None:
             final = np.nan_to_num(place.past.turnout[:, election])
             for lender in PHILADELPHIA:
                 refit = standard.prepare(eve, typical_without(lender))
-                fit = refit(borrowed(rng, lender, final, most), place.closes)
+                fit = refit(
+                    borrowed(rng, lender, real_day(HISTORY).election, final, most), place.closes
+                )
                 days.append(score(fit.so_far, eve, final))
         row([case, *mean_scores(days)])
 

@@ -41,7 +41,7 @@ def estimate(
         reports = arrived_by(election, reports, minute)
     document = Estimator(election, model).estimate(reports, minute).document
     for row in contents.set_aside:
-        typer.echo(f"Set aside: {row}", err=True)
+        typer.echo(f"Set aside: submissions.csv, {row}", err=True)
     if json:
         typer.echo(orjson.dumps(document))
     else:

@@ -40,7 +40,7 @@ def import_folder(
     with database() as opened:
         added = import_election(opened, contents, results, actor(), replace)
     for row in contents.set_aside:
-        typer.echo(f"Set aside: {row}", err=True)
+        typer.echo(f"Set aside: submissions.csv, {row}", err=True)
     typer.echo(
         f"Stored {election.setup.name} at /e/{election.slug}: {len(election.precincts):,} "
         f"precincts, {len(election.history)} past elections, {added:,} new reports, "

@@ -13,7 +13,7 @@ from app.files.codes import restored
 from app.files.report_columns import plain_headings, report_columns
 from app.files.table import read_table, write_csv
 from app.files.timestamps import read_timestamp
-from app.reports.judge import FAST_CLOCK_MINUTES, QUEUE_MINUTES, judge
+from app.reports.judge import FAST_CLOCK_MINUTES, QUEUE_MINUTES, Refusal, judge
 from app.reports.report import Report, Standing, Typed
 from app.reports.spelling import read_time
 
@@ -58,6 +58,10 @@ def read_submissions(
                 report = replace(report, standing=_standing(standing))
             if now and report.arrived_at > now + dt.timedelta(minutes=FAST_CLOCK_MINUTES):
                 raise InputError("time: That time is still to come.")
+        except Refusal as refusal:
+            # The messages are a form's, where what was typed stands beside them.
+            found = ", ".join(repr(getattr(typed, field)[:40]) for field in refusal.problems)
+            submissions.set_aside.append(SetAside(row, f"{refusal} Found {found}."))
         except InputError as error:
             submissions.set_aside.append(SetAside(row, str(error)))
         else:

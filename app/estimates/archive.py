@@ -35,7 +35,8 @@ class Snapshot:
 
     @classmethod
     def of(cls, estimate: Estimate) -> "Snapshot":
-        return cls(estimate.document, estimate.fit and estimate.fit.at_close, estimate.races)
+        at_close = estimate.fit.at_close if estimate.fit else None
+        return cls(estimate.document, at_close, estimate.races)
 
 
 def _archive(notes: object, arrays: dict[str, Any]) -> bytes:

@@ -38,7 +38,7 @@ class PageCache:
     async def get(self, key: Hashable, edition: object, build: Build) -> Prepared:
         """What `build` gives. In a backlog, a popular page's last edition stands in."""
         now = time.monotonic()
-        page = self._pages[key] = self._pages.pop(key, None) or _Page(now)
+        page = self._pages[key] = self._pages.pop(key, _Page(now))
         if len(self._pages) > MOST_PAGES:
             del self._pages[next(iter(self._pages))]  # the one unread for longest
         page.popular &= now - page.read_at < POPULAR_SECONDS

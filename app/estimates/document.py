@@ -16,6 +16,11 @@ class Figures(TypedDict):
     at_close: Interval | None
 
 
+def final_count(figures: Figures) -> Interval:
+    """At closing, or so far if the model makes no forecast."""
+    return figures["at_close"] or figures["so_far"]
+
+
 class WardFigures(Figures):
     ward: str
     reports: int | None  # null in public where a ward is so small that it would name a precinct

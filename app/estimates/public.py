@@ -12,7 +12,15 @@ from typing import TypeVar
 
 from app.elections.election import Election
 from app.elections.setup import clock_time
-from app.estimates.document import Document, Dot, Figures, Interval, PublicDocument, WardFigures
+from app.estimates.document import (
+    Document,
+    Dot,
+    Figures,
+    Interval,
+    PublicDocument,
+    WardFigures,
+    final_count,
+)
 from app.reports.report import Report
 
 BATCH_REPORTS = 10
@@ -115,7 +123,7 @@ def _carry_to_closing(election: Election, public: PublicDocument, total: Figures
     """
     batch: Counter[str] = Counter()
     for one in public["precincts"]:
-        batch[one["ward"]] += _final(one)["estimate"]
+        batch[one["ward"]] += final_count(one)["estimate"]
     citywide = total["so_far"]["estimate"] / max(batch.total(), 1)
     scales = {
         ward["ward"]: ward["so_far"]["estimate"] / max(batch[ward["ward"]], 1)
@@ -133,12 +141,8 @@ def _carry_to_closing(election: Election, public: PublicDocument, total: Figures
     public["precincts_as_of"] = public["as_of"]
 
 
-def _final(figures: Figures) -> Interval:
-    return figures["at_close"] or figures["so_far"]
-
-
 def _closed(figures: AnyFigures, scale: float, parts: int) -> AnyFigures:
-    final, closed = _final(figures), figures.copy()
+    final, closed = final_count(figures), figures.copy()
     closed["so_far"] = closed["at_close"] = _rounded_interval(final, parts, scale)
     return closed
 

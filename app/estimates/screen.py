@@ -12,7 +12,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from app.estimates.document import Figures, Interval
+from app.estimates.document import Interval, final_count
 from app.estimates.estimate import Estimate
 from app.estimates.expected import expected_counts
 from app.estimates.fit import Estimator
@@ -95,7 +95,7 @@ class Screen:
         if not busy or total is None or shift is None:
             return nobody
         counted = [one.document["reports"]["counted"] for one in (quiet, everyone)]
-        limit = max(MOST_PULL, _half_width(_final(total)) * sqrt(1 - counted[0] / counted[1]))
+        limit = max(MOST_PULL, _half_width(final_count(total)) * sqrt(1 - counted[0] / counted[1]))
 
         expected = expected_counts(election, quiet.document)
         spread, direction = _half_width(total["so_far"]) / 2, np.sign(shift)
@@ -124,10 +124,6 @@ def _held(report: Report, held: bool) -> Report:
     return report if report.standing is standing else replace(report, standing=standing)
 
 
-def _final(total: Figures) -> Interval:
-    return total["at_close"] or total["so_far"]
-
-
 def _half_width(count: Interval) -> float:
     return (count["high"] - count["low"]) / 2 / max(count["estimate"], 1)
 
@@ -136,4 +132,4 @@ def _shift(before: Estimate, after: Estimate) -> float | None:
     old, new = before.document["total"], after.document["total"]
     if old is None or new is None:
         return None
-    return _final(new)["estimate"] / max(_final(old)["estimate"], 1) - 1
+    return final_count(new)["estimate"] / max(final_count(old)["estimate"], 1) - 1

@@ -55,7 +55,7 @@ def test_candidates_on_one_side_are_added_together_and_a_race_counts_once():
         ("probability,outcome\n0.2,2\n", {}, "row 2: outcome: '2' is not an outcome"),
         ("probability,outcome\n,1\n", {}, "row 2: has an outcome but no probability"),
         ("probability,outcome\n0.2,\n", {}, "no forecast with an outcome"),
-        ("chance,outcome\n0.2,1\n", {}, "Found: chance, outcome. Choose .* --probability"),
+        ("chance,outcome\n0.2,1\n", {}, "'chance', 'outcome'. Choose .* --probability"),
         (CANDIDATES, {"where": ["party=G"]}, "leaves no row. party: D, R"),
         (CANDIDATES, {"where": ["party"]}, "not COLUMN=VALUE"),
         (CANDIDATES, {"side": "party"}, "needs --race"),

@@ -161,8 +161,8 @@ def _odd_counts(election: Election) -> Iterator[Finding]:
 def _mail(election: Election) -> Iterator[Finding]:
     mail = election.mail
     by_mail = any(np.nansum(past.mail) > 0 for past in election.history.values())
-    for label in unsplit.unsplit_comparisons(election):
-        yield Finding(Level.ODD, "mail", unsplit.unsplit_problem(label), unsplit.REMEDY)
+    if labels := unsplit.unsplit_comparisons(election):
+        yield Finding(Level.ODD, "mail", unsplit.unsplit_problem(*labels), unsplit.REMEDY)
     if by_mail and np.isnan([mail.sent, mail.returned]).all():
         problem = "People here vote by mail, but this election has no mail counts."
         remedy = "Add ballots sent or returned, as close to the day as you can get them."

@@ -9,9 +9,9 @@ from app.files.layout import Role
 from app.files.tally import Tally
 
 REMEDY = (
-    "If people here vote early or by mail, add today’s early and mail ballots as mail ballots "
-    "returned, or use a file that splits that election by voting method, or take it off the "
-    "comparisons in the settings."
+    "If people here vote early or by mail, turnout will look lower than it is. Add today’s early "
+    "and mail ballots as mail ballots returned, use past results that are split by voting method, "
+    "or drop the comparison in the settings."
 )
 
 
@@ -24,11 +24,11 @@ def unsplit_comparisons(election: Election) -> list[str]:
     return [one for one in compared if one not in history or np.isnan(history[one].mail).all()]
 
 
-def unsplit_problem(subject: str) -> str:
+def unsplit_problem(*subjects: str) -> str:
+    verb = "does" if len(subjects) == 1 else "do"
     return (
-        f"{subject} does not say how many voted early or by mail, and today has no mail counts. "
-        "A comparison sets today’s in-person voters against all its ballots, "
-        "so turnout can look lower than it is."
+        f"{' and '.join(subjects)} {verb} not say how many voted early or by mail, "
+        "and today has no mail counts."
     )
 
 

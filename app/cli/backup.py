@@ -1,30 +1,27 @@
 """turnout backup and turnout restore"""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app.settings import load_settings
+from app.cli.configured import database
 
 
 def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -> None:
     """Save the whole database to one file, even while the site runs."""
     from app.backup import back_up
-    from app.db import open_database
 
-    with closing(open_database(load_settings().database_url)) as database:
-        typer.echo(f"Saved {_in_words(*back_up(database, file))} to {file}")
+    with database() as opened:
+        typer.echo(f"Saved {_in_words(*back_up(opened, file))} to {file}")
 
 
 def restore(file: Annotated[Path, typer.Argument(help="A file from turnout backup.")]) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup."""
     from app.backup import restore_into
-    from app.db import open_database
 
-    with closing(open_database(load_settings().database_url)) as database:
-        typer.echo(f"Restored {_in_words(*restore_into(database, file))} to {database.url}")
+    with database() as opened:
+        typer.echo(f"Restored {_in_words(*restore_into(opened, file))} to {opened.url}")
 
 
 def _in_words(elections: int, reports: int) -> str:

@@ -1,21 +1,11 @@
 """turnout import and turnout export"""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from app.clock import system_clock
-from app.settings import load_settings
-
-if TYPE_CHECKING:
-    from app.db import Database
-    from app.files.stored import Stored
-    from app.reports.moderation import Actor
-
-Slug = Annotated[str, typer.Argument(help="The election's address, like springfield-2027.")]
+from app.cli.configured import Slug, actor, database, stored_election
 
 
 def import_folder(
@@ -59,23 +49,3 @@ def export_folder(
     write_folder(folder, files)
     typer.echo(f"Wrote {', '.join(files)} to {folder}.")
     typer.echo("Keep submissions.csv private: a report can identify its voter.")
-
-
-def database() -> "closing[Database]":
-    from app.db import open_database
-
-    return closing(open_database(load_settings().database_url))
-
-
-@contextmanager
-def stored_election(slug: str) -> Iterator["Stored"]:
-    from app.files.stored import load
-
-    with database() as opened:
-        yield load(opened, slug)
-
-
-def actor() -> "Actor":
-    from app.reports.moderation import Actor
-
-    return Actor("the command line", "", system_clock())

@@ -1,12 +1,12 @@
 """turnout organizer"""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.settings import load_settings
+from app.cli.configured import database
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -19,10 +19,7 @@ Ask = Annotated[bool, typer.Option("--ask", help="Type a password instead of get
 
 @contextmanager
 def _transaction() -> Iterator["Connection"]:
-    from app.db import open_database
-
-    database = open_database(load_settings().database_url)
-    with closing(database), database.write() as connection:
+    with database() as opened, opened.write() as connection:
         yield connection
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.cli import setup_files
-from app.cli.folders import Slug, actor, database, stored_election
+from app.cli.configured import Slug, actor, database, stored_election
 from app.clock import system_clock
 
 setup = typer.Typer(help="Set up an election from official files.", no_args_is_help=True)

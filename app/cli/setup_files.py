@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.folders import Slug, actor, stored_election
+from app.cli.configured import Slug, actor, stored_election
 from app.errors import InputError
 
 if TYPE_CHECKING:

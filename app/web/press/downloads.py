@@ -1,17 +1,15 @@
 """The public estimate as spreadsheets."""
 
 from collections.abc import Callable
-from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
 from app.estimates.areas import Area, precinct_areas, ward_areas
 from app.estimates.document import Interval
 from app.files.table import write_csv
-from app.web.api import OPEN_TO_ALL
-from app.web.prepared import Prepared
 from app.web.showing import Showing
 from app.web.site import site_of
+from app.web.spreadsheet import csv_download
 
 router = APIRouter(prefix="/e/{slug}", include_in_schema=False)
 
@@ -86,12 +84,7 @@ def _offer(name: str, write: Callable[[Showing], str]) -> None:
     @router.get(f"/{name}")
     async def download(slug: str, request: Request) -> Response:
         showing = await site_of(request).showing(slug)
-        saved_as = f"attachment; filename*=UTF-8''{quote(slug)}-{name}"
-        headers = OPEN_TO_ALL | {"content-disposition": saved_as}
-        prepared = await showing.page(
-            name, lambda: Prepared(write(showing), "text/csv; charset=utf-8", headers)
-        )
-        return prepared.response(request)
+        return await csv_download(request, showing, name, lambda: write(showing))
 
 
 _offer("wards.csv", _wards)

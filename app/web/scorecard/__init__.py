@@ -1,7 +1,6 @@
 """The public scorecard: an election's published estimates against its certified results."""
 
 import asyncio
-from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -12,13 +11,12 @@ from app.estimates.scorecard.marks import FORECAST_MINUTES
 from app.estimates.scorecard.truth import Truth
 from app.estimates.store import load_snapshots
 from app.messages import translatable
-from app.web.api import OPEN_TO_ALL
 from app.web.pages import public_page
-from app.web.prepared import Prepared
 from app.web.scorecard.download import scorecard_csv
 from app.web.scorecard.sheet import Sheet
 from app.web.showing import Showing
 from app.web.site import Site, site_of
+from app.web.spreadsheet import csv_download
 
 router = APIRouter(include_in_schema=False)
 
@@ -45,12 +43,7 @@ async def download(slug: str, request: Request) -> Response:
     card = await _card(site, showing)
     if card is None:
         raise HTTPException(404, translatable("There is nothing to score yet"))
-    saved_as = f"attachment; filename*=UTF-8''{quote(slug)}-scorecard.csv"
-    headers = OPEN_TO_ALL | {"content-disposition": saved_as}
-    prepared = await showing.page(
-        "scorecard.csv", lambda: Prepared(scorecard_csv(card), "text/csv; charset=utf-8", headers)
-    )
-    return prepared.response(request)
+    return await csv_download(request, showing, "scorecard.csv", lambda: scorecard_csv(card))
 
 
 async def _card(site: Site, showing: Showing) -> Scorecard | None:

@@ -21,7 +21,7 @@ from app.files.readiness import Level, check_readiness
 from app.files.replacement import Replacement
 from app.files.succession import blank_election, next_election
 from app.packing import pack, unpack
-from app.reports.doubts import doubt_about
+from app.reports.doubts import doubt_kinds
 from app.reports.moderation import Actor, load_acts, log_act
 from app.reports.store import add_file_reports, load_reports
 
@@ -144,8 +144,7 @@ def import_election(
 ) -> int:
     """Store a folder as a public election, or bring it up to date. Gives the new reports' count."""
     election = folder.election
-    expected = expected_counts(election, None)
-    doubts = [doubt_about(election, report, expected) for report in folder.reports]
+    kinds = doubt_kinds(election, folder.reports, expected_counts(election, None))
     with database.write() as connection:
         if listing := store.find_election(connection, election.slug):
             _check_replaceable(connection, listing, election, force)
@@ -153,7 +152,6 @@ def import_election(
         log_act(connection, listing.id, actor, IMPORT, f"the folder {election.slug}")
         if results:
             store.save_results(connection, listing.id, election, results)
-        kinds = [doubt.kind if doubt else None for doubt in doubts]
         return add_file_reports(
             connection, listing.id, election, folder.reports, "submissions.csv", kinds
         )

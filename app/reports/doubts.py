@@ -1,5 +1,6 @@
 """Whether a possible report is also a likely one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import log
@@ -103,3 +104,11 @@ def doubt_about(election: Election, report: Report, expected: Expected) -> Doubt
         text = translatable("%(number)s is unusually low for %(stated_time)s there. Is it right?")
         return Doubt(DoubtKind.LOW, Message(text, values))
     return None
+
+
+def doubt_kinds(
+    election: Election, reports: Iterable[Report], expected: Expected
+) -> list[DoubtKind | None]:
+    """What to flag on each of a file's rows, which nobody is there to be asked about."""
+    doubts = (doubt_about(election, report, expected) for report in reports)
+    return [doubt.kind if doubt else None for doubt in doubts]

@@ -49,7 +49,7 @@ class LastTime:
     @classmethod
     def of(cls, election: Election) -> Self | None:
         """The first election that the organizer compares with, or else the latest of its kind."""
-        kind = election.setup.kind.casefold()
+        kind = election.setup.kind
         latest_first = sorted(election.history, key=year_and_kind, reverse=True)
         alike_first = sorted(latest_first, key=lambda label: year_and_kind(label)[1] != kind)
         for label in (*election.setup.compare_with, *alike_first):

@@ -9,7 +9,7 @@ from app.errors import InputError
 from app.files import limits
 from app.files.submissions import read_submissions
 from app.files.uploads import Upload
-from app.reports.doubts import doubt_about
+from app.reports.doubts import doubt_kinds
 from app.reports.moderation import find_act
 from app.reports.upload import upload_reports
 from app.web.console.access import Field, NamedElection, actor_of, private_router
@@ -56,8 +56,7 @@ def upload(
         read = read_submissions(sent.content, sent.name, election, actor.at)
     except InputError as error:
         return _page(request, listing, error=error)
-    doubts = (doubt_about(election, report, expected) for report in read.reports)
-    kinds = [doubt.kind if doubt else None for doubt in doubts]
+    kinds = doubt_kinds(election, read.reports, expected)
     with site_of(request).database.write() as connection:
         added, act_id = upload_reports(
             connection, listing.id, election, read.reports, sent.name, kinds, actor
